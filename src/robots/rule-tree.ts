@@ -1,0 +1,65 @@
+import { withQueryEscaped } from './escapes.ts';
+import type { Rule } from './rule.ts';
+
+/** Trying this many rules one by one is faster than sorting them into branches. */
+const FEW = 12;
+
+/**
+ * Rules, sorted by their prefixes into a tree, so that a check costs the same however many there are.
+ * A branch is split only when a path first reaches it: a file that is asked little costs little.
+ */
+export class RuleTree {
+  /** The rules to try here. After the split, those whose prefix ends at `#depth`. */
+  #rules: Rule[];
+  /** How many characters the prefixes at and below this node share. */
+  #depth: number;
+  #branches: Map<number, RuleTree> | undefined;
+
+  constructor(rules: Rule[], depth = 0) {
+    this.#rules = rules;
+    this.#depth = depth;
+  }
+
+  /** The matching rule of the highest rank; of equals, the first in the file. */
+  decider(path: string): Rule | undefined {
+    const best = this.#best(path, undefined);
+    const escaped = withQueryEscaped(path);
+    return escaped === path ? best : this.#best(escaped, best);
+  }
+
+  #best(path: string, toBeat: Rule | undefined): Rule | undefined {
+    let best = toBeat;
+    for (let node: RuleTree | undefined = this; node; node = node.#branches?.get(path.charCodeAt(node.#depth))) {
+      if (!node.#branches && node.#rules.length > FEW) node.#split();
+      for (const rule of node.#rules) {
+        const better = !best || rule.rank > best.rank || (rule.rank === best.rank && rule.line < best.line);
+        if (better && rule.matches(path)) best = rule;
+      }
+    }
+    return best;
+  }
+
+  #split(): void {
+    const rules = this.#rules;
+    const first = rules[0]?.prefix ?? '';
+    let depth = first.length;
+    for (const { prefix } of rules) {
+      let shared = this.#depth;
+      while (shared < depth && prefix.charCodeAt(shared) === first.charCodeAt(shared)) shared += 1;
+      depth = shared;
+    }
+    this.#rules = [];
+    this.#depth = depth;
+    this.#branches = new Map();
+    for (const rule of rules) {
+      if (rule.prefix.length === depth) {
+        this.#rules.push(rule);
+        continue;
+      }
+      const next = rule.prefix.charCodeAt(depth);
+      const branch = this.#branches.get(next);
+      if (branch) branch.#rules.push(rule);
+      else this.#branches.set(next, new RuleTree([rule], depth + 1));
+    }
+  }
+}

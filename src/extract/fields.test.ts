@@ -1,0 +1,127 @@
+import { describe, expect, test } from 'vitest';
+import { parseHtml } from '../documents/index.ts';
+import { compileCss, compileRecords, Page } from './index.ts';
+
+const pageOf = (html, type = 'text/html') =>
+  new Page(parseHtml(Buffer.isBuffer(html) ? html : Buffer.from(html), type), 'https://shop.example/lamps/?page=2');
+const recordsOf = (html, rules) => compileRecords(rules)(pageOf(html));
+const read = (html, field, each) =>
+  recordsOf(html, { each: each && { css: each }, fields: { field } }).map((r) => r.values.field);
+
+describe('CSS', () => {
+  const html = '<p id=a>\n <b>bold</b> one <i title=t>two</i> three</p><p id=b>four</p>';
+
+  test.each([
+    ['p', ['bold one two three', 'four']],
+    ['p::text', ['one', 'three', 'four']],
+    ['#a ::text', ['bold', 'one', 'two', 'three']],
+    ['p::attr(id)', ['a', 'b']],
+    ['i::attr("TITLE")', ['t']],
+    ['#b::text, b::text, i::attr(title)', ['bold', 't', 'four']],
+    ['p, #b', ['bold one two three', 'four']],
+    ['p:has(> b)::attr(id)', ['a']],
+    ['p:contains("four")::attr(id)', ['b']],
+  ])('%s', (css, values) => expect(read(html, { css, many: true })).toEqual([values]));
+
+  test("searches a record's own element and what it holds, and nothing around it", () => {
+    const list = '<div><ul><li data-id=1><span>out</span><div><span>in</span></div></li><li data-id=2></ul></div>';
+    expect(read(list, { css: '::attr(data-id)' }, 'li')).toEqual(['1', '2']);
+    expect(read(list, { css: 'li::attr(data-id)' }, 'li')).toEqual(['1', '2']);
+    expect(read(list, { css: 'div span' }, 'li')).toEqual(['in', null]);
+    expect(read(list, { css: '> span', many: true }, 'li')).toEqual([['out'], []]);
+    expect(read(list, { css: ':scope > div' }, 'li')).toEqual(['in', null]);
+  });
+
+  test('reaches the next sibling with a leading +', () => {
+    expect(read('<dl><dt>a<dd>1<dt>b<dd>2</dl>', { css: '+ dd' }, 'dt')).toEqual(['1', '2']);
+  });
+
+  test.each([
+    ['//h2/text()', /looks like XPath/],
+    ['h2 >', /combinator/],
+    ['p::before', /use ::text or ::attr/],
+    ['a[href', /not a CSS selector/],
+    ['p:nonsense', /nonsense/],
+    [' ', /empty/],
+  ])('refuses "%s"', (css, message) => expect(() => compileCss(css)).toThrow(message));
+});
+
+describe('fields', () => {
+  test('text is what a reader sees: blocks apart, no scripts, spaces collapsed', () => {
+    const html = '<div><p>one</p><p>t<b>w</b>o<br>three&nbsp; <script>no()</script></p></div>';
+    expect(read(html, { css: 'div' })).toEqual(['one two three']);
+    expect(read(html, { css: 'script' })).toEqual(['no()']);
+  });
+
+  test('an empty cell keeps its place in a list', () => {
+    expect(read('<table><tr><td>a<td> <td>c</table>', { css: 'tbody td', many: true })).toEqual([['a', null, 'c']]);
+  });
+
+  test('regex takes its first group, from the first match that has one', () => {
+    const html = '<li>Colour: red<li>Weight: 2 kg, boxed 3 kg';
+    expect(read(html, { css: 'li', regex: '(\\d+) kg', type: 'number' })).toEqual([2]);
+    expect(read(html, { css: 'li', regex: '\\d+ kg', many: true })).toEqual([['2 kg', '3 kg']]);
+    expect(read(html, { css: 'li', regex: '(?i)COLOUR\\: (?P<name>\\w+)' })).toEqual(['red']);
+    expect(read(html, { css: 'li', regex: 'lb' })).toEqual([null]);
+  });
+
+  test('url, date and html take what the element means', () => {
+    const html = '<base href="/shop/"><a href=" a b?x#top">A</a><time datetime=2026-03-04>Wednesday</time>';
+    expect(read(html, { css: 'a', type: 'url' })).toEqual(['https://shop.example/shop/a%20b?x#top']);
+    expect(read(html, { css: 'time', type: 'date' })).toEqual(['2026-03-04']);
+    expect(read(html, { css: 'time', type: 'html' })).toEqual(['<time datetime="2026-03-04">Wednesday</time>']);
+  });
+
+  test('from: page reads outside the record', () => {
+    expect(read('<h1>Lamps</h1><li>a<li>b', { css: 'h1', from: 'page' }, 'li')).toEqual(['Lamps', 'Lamps']);
+  });
+
+  test('a doubtful value is null with a problem, and leaves a required field wanting', () => {
+    const fields = { price: { css: 'b', type: 'money', required: true } };
+    expect(recordsOf('<b>1,299</b>', { fields })).toEqual([
+      {
+        values: { price: null },
+        lacks: 'price',
+        problems: [{ field: 'price', text: '1,299', problem: expect.any(String) }],
+      },
+    ]);
+    expect(recordsOf('<b>1,299</b>', { fields, locale: 'en' })).toEqual([
+      { values: { price: { amount: 1299, currency: null } }, problems: [] },
+    ]);
+  });
+
+  test('cents in an element of their own are not run into the amount', () => {
+    expect(read('<b>$129<sup>99</sup></b>', { css: 'b', type: 'money' })).toEqual([null]);
+    expect(read('<b>$<i>129</i>.<sup>99</sup></b>', { css: 'b', type: 'money' })).toEqual([
+      { amount: 129.99, currency: 'USD' },
+    ]);
+  });
+});
+
+describe('links', () => {
+  const hrefs = (links) => links.map(({ url, nofollow }) => url.href + (nofollow ? ' nofollow' : ''));
+
+  test('are absolute, without fragments or passwords, and only http or https', () => {
+    const page = pageOf(`<a href="a#x">1</a><a href="a#y">2</a><a href="#top">3</a><a href="mailto:a@b.example">4</a>
+      <a href="//u:p@other.example">5</a><a href="http://[">6</a><iframe src=/f></iframe><a rel="ugc NOFOLLOW" href=/cart>7</a>`);
+    expect(hrefs(page.links())).toEqual([
+      'https://shop.example/lamps/a',
+      'https://other.example/',
+      'https://shop.example/f',
+      'https://shop.example/cart nofollow',
+    ]);
+  });
+
+  test('are found inside the element that a rule chose', () => {
+    const page = pageOf('<li class=next><img src=/arrow.png><a href="?page=3">Next</a></li><b data-to=/x></b>');
+    expect(hrefs(page.linksIn(compileCss('.next, ::attr(data-to)').all(page.root)))).toEqual([
+      'https://shop.example/lamps/?page=3',
+      'https://shop.example/x',
+    ]);
+  });
+
+  test("have their query in the page's own encoding", () => {
+    const page = pageOf(Buffer.from('<a href="/café?q=café">x</a>', 'latin1'), 'text/html; charset=iso-8859-1');
+    expect(hrefs(page.links())).toEqual(['https://shop.example/caf%C3%A9?q=caf%E9']);
+  });
+});

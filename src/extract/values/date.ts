@@ -1,0 +1,66 @@
+import { inAscii } from './digits.ts';
+import { Doubt } from './doubt.ts';
+import { folded, monthNamed } from './months.ts';
+import { splitTime } from './time-of-day.ts';
+
+type Day = [year: number, month: number, day: number];
+
+const NO_DATE = new Doubt('holds no date with a day, a month and a year of four digits');
+const dayFirst = new Map<string, boolean>();
+
+/** A locale that writes the year first says nothing about a date that has it last. */
+function writesDayFirst(locale: string): boolean | undefined {
+  if (!dayFirst.has(locale)) {
+    const parts = new Intl.DateTimeFormat(locale).formatToParts(0).filter(({ type }) => type !== 'literal');
+    if (parts[0]?.type === 'year') return undefined;
+    dayFirst.set(locale, parts[0]?.type === 'day');
+  }
+  return dayFirst.get(locale);
+}
+
+function inFigures(numbers: string[], locale: string | undefined): Day | Doubt {
+  const [a = 0, b = 0, c = 0] = numbers.map(Number);
+  if (numbers[0]?.length === 4) return [a, b, c];
+  if (numbers[2]?.length !== 4) return NO_DATE;
+  const isDayFirst = a > 12 || a === b ? true : b > 12 ? false : locale ? writesDayFirst(locale) : undefined;
+  if (isDayFirst === undefined) return new Doubt("could have the day or the month first; set the source's locale");
+  return isDayFirst ? [c, b, a] : [c, a, b];
+}
+
+function inWords(text: string, numbers: string[], locale: string | undefined): Day | Doubt {
+  const year = numbers.find(({ length }) => length === 4);
+  const day = numbers.find(({ length }) => length <= 2);
+  if (!year || !day) return NO_DATE;
+  // The name stands between the numbers, or else just before them. So Tuesday in `mar. 3 avril 2026` is not March.
+  const [before = [], between = []] = text.split(/\d+/).map((words) => words.match(/[\p{L}\p{M}]+/gu) ?? []);
+  for (const words of [between, before.slice(-1)]) {
+    const [month, other] = new Set(words.flatMap((word) => monthNamed(word, locale) ?? []));
+    if (month && !other) return [Number(year), month, Number(day)];
+  }
+  return new Doubt("has no month's name that is known; set the source's locale");
+}
+
+function dayIn(text: string, locale: string | undefined): Day | Doubt {
+  const numbers = /^\s*(\d{4})(\d\d)(\d\d)\s*$/.exec(text)?.slice(1) ?? text.match(/\d+/g) ?? [];
+  if (numbers.length > 3 || (numbers.length === 3 && /\d[^\d]*[a-z]{2}[^\d]*\d/.test(text))) {
+    return new Doubt('holds more than a date; pick the date with a narrower rule or a regex');
+  }
+  return numbers.length === 3 ? inFigures(numbers, locale) : inWords(text, numbers, locale);
+}
+
+/** ISO 8601: the date alone, or with the time and the offset if the text gives them. No zone is ever assumed. */
+export function readDate(written: string, locale: string | undefined): string | Doubt {
+  const text = folded(inAscii(written))
+    .replace(/(\d)t(\d)/, '$1 $2')
+    .replace(/(\d{1,2})[時时시] ?(\d\d)[分분]/, '$1:$2');
+  const split = splitTime(text);
+  if (split instanceof Doubt) return split;
+  const day = dayIn(split.rest, locale);
+  if (day instanceof Doubt) return day;
+  const [year, month, date] = day;
+  if (year < 1500 || year > 2400) return new Doubt('has a year that may belong to another calendar');
+  const moment = new Date(Date.UTC(year, month - 1, date));
+  if (moment.getUTCMonth() !== month - 1 || moment.getUTCDate() !== date)
+    return new Doubt('is a day that does not exist');
+  return moment.toISOString().slice(0, 10) + split.time;
+}

@@ -1,0 +1,37 @@
+import type { z } from 'zod';
+import { optional, section, text, textLike } from './shapes.ts';
+
+/** Browsers, and the crawlers that sites most often let in by name. */
+const NOT_OURS =
+  /^(?:mozilla|chrome|chromium|safari|firefox|edge|opera|googlebot|bingbot|applebot|duckduckbot|baiduspider|yandexbot|facebookexternalhit)(?:-|$)/i;
+const BORROWED =
+  /\b(?:(?:applewebkit|chrome|chromium|crios|safari|firefox|gecko|edge?|opr|opera|trident)\/|msie |googlebot|bingbot)|^mozilla\/(?![\d.]+ \(compatible;)/i;
+const OWN_NAME = 'mannerly always goes by a name of your own';
+
+export const isContact = (contact: string): boolean =>
+  /^(?:mailto:)?[^\s@:/()]+@[^\s@/()]+\.[^\s@/()]+$/.test(contact) ||
+  (/^https?:\/\/\S+$/i.test(contact) && URL.canParse(contact));
+
+export const identity = section({
+  token: text('a name of letters, _ and -, such as acme-prices', (token) => {
+    if (!/^[a-z_-]+$/i.test(token))
+      return `"${token}" may hold only letters, _ and -: robots.txt cannot name anything else.`;
+    return NOT_OURS.test(token) && `"${token}" is somebody else's name; ${OWN_NAME}.`;
+  }).describe('The name that robots.txt knows us by: letters, _ and -.'),
+  contact: textLike('a URL or an e-mail address where the site can reach you', isContact).describe(
+    "A URL or an e-mail address where a site's owner can reach us.",
+  ),
+  userAgent: optional(
+    text('a User-Agent that holds the token', (userAgent) => {
+      if (/[^ -~]/.test(userAgent)) return 'may hold only ASCII letters, digits and signs, on one line.';
+      return BORROWED.test(userAgent) && `borrows the name of a browser or of another crawler; ${OWN_NAME}.`;
+    }),
+  ).describe('The whole User-Agent. It must hold the token; the contact is added if it is not there.'),
+}).check(({ value: { token, userAgent }, issues }) => {
+  if (userAgent && !userAgent.toLowerCase().includes(token.toLowerCase())) {
+    issues.push({ code: 'custom', input: userAgent, path: ['userAgent'], message: `must hold the token, "${token}".` });
+  }
+});
+
+/** Who is asking. Every request says so. */
+export type Identity = z.output<typeof identity>;

@@ -1,0 +1,53 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { causeInWords } from '../disk.ts';
+import { MannerlyError } from '../errors.ts';
+import { sizeOf } from '../wording.ts';
+import { type Identity, identity } from './identity.ts';
+import { type Pace, pace } from './pace.ts';
+import { checked, type Locate } from './problems.ts';
+import { type Plan, plan } from './schema.ts';
+import { optional, section } from './shapes.ts';
+import { readYaml } from './yaml.ts';
+
+const PLAN_LIMIT = 4 * 1024 * 1024;
+
+/** Where each plan came from, so that later messages can point into its file. */
+export const locators = new WeakMap<object, Locate>();
+
+/** Checks a plan that was built or changed in code. */
+export function checkPlan(input: unknown, locate = input instanceof Object ? locators.get(input) : undefined): Plan {
+  // JSON has no comments, so editors take the schema's address from this key.
+  const bare = input instanceof Object && '$schema' in input ? (({ $schema, ...rest }) => rest)(input) : input;
+  const whole = checked(plan, bare, locate);
+  if (locate) locators.set(whole, locate);
+  return whole;
+}
+
+/** Checks the identity and the pace of a program that has no plan. */
+export const checkConduct = (input: { identity: unknown; pace: unknown }): { identity: Identity; pace?: Pace } =>
+  checked(section({ identity, pace: optional(pace) }), input);
+
+/**
+ * Reads a plan from a YAML or JSON file. Its checklist may still be open.
+ *
+ * @throws {PlanError} `bad-plan`, with the file, line and column of each problem.
+ * @example const run = await runPlan(await loadPlan('lamps.yaml'));
+ */
+export async function loadPlan(file: string | URL): Promise<Plan> {
+  const path = file instanceof URL ? fileURLToPath(file) : file;
+  const bytes = await buffer(createReadStream(path, { end: PLAN_LIMIT })).catch((cause: unknown) => {
+    throw new MannerlyError('bad-plan', `Cannot read the plan ${path}: ${causeInWords(cause)}.`, { cause });
+  });
+  if (bytes.length > PLAN_LIMIT) {
+    throw new MannerlyError(
+      'bad-plan',
+      `${path} is over ${sizeOf(PLAN_LIMIT)}, the limit for a plan. Is it the right file?`,
+    );
+  }
+  const { data, locate } = readYaml(bytes, path);
+  if (data === null)
+    throw new MannerlyError('bad-plan', `${path} is empty. "mannerly demo" writes a plan to start from.`);
+  return checkPlan(data, locate);
+}

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { answer, checklist } from './checklist.ts';
+import { storableHeaders } from './headers.ts';
+import { identity } from './identity.ts';
+import { pace } from './pace.ts';
+import { listOf, optional, section, text } from './shapes.ts';
+import { source } from './source.ts';
+
+export const plan = section({
+  name: text('a name such as lamp-prices').describe('The store keeps runs under this name.'),
+  identity: identity.describe('Who is asking. Every request says so.'),
+  checklist: answer(checklist).describe(
+    'Why the collection is in order. Nothing is requested while an answer is empty.',
+  ),
+  pace: optional(pace).describe('How fast to ask.'),
+  sources: listOf(source, 'a list of sources').describe('What to collect, and where.'),
+}).check(({ value: { sources }, issues }) => {
+  sources.forEach(({ name }, index) => {
+    if (sources.findIndex((other) => other.name === name) === index) return;
+    issues.push({
+      code: 'custom',
+      input: name,
+      path: ['sources', index, 'name'],
+      message: `"${name}" names an earlier source too.`,
+    });
+  });
+});
+
+/** What is collected, and why that is in order. It has the shape of the plan's file. */
+export type Plan = z.output<typeof plan>;
+
+/** The plan as the store may keep it. */
+export const storablePlan = (whole: Plan): Plan => ({
+  ...whole,
+  sources: whole.sources.map((one) => (one.headers ? { ...one, headers: storableHeaders(one.headers) } : one)),
+});
+
+/** The JSON Schema that editors complete and check a plan with. */
+export function planJsonSchema(): object {
+  const strict = z.toJSONSchema(plan, { io: 'output', target: 'draft-7' });
+  const lenient = (_: string, node: { orOne?: true; items?: object; description?: string } | null): unknown => {
+    if (!node?.orOne) return node;
+    const { orOne, description, ...list } = node;
+    return { description, anyOf: [list, list.items] };
+  };
+  const { properties, ...rest } = JSON.parse(JSON.stringify(strict), lenient);
+  return { title: 'mannerly plan', ...rest, properties: { $schema: { type: 'string' }, ...properties } };
+}

@@ -1,0 +1,114 @@
+// Joins the rules of RFC 9111 to the memory.
+import type { Exchange } from './exchange.ts';
+import type { Copy, Evidence, Fetch, Memory } from './memory.ts';
+import { type GateRequest, type Head, isSuccess, type Reply } from './request.ts';
+import { ageOf, isFresh, statedLifetime } from './rules/freshness.ts';
+import { PAGE_LIMIT, tooLarge } from './rules/limits.ts';
+import { sendsToLogin } from './rules/login.ts';
+import { isRedirect, locationOf } from './rules/redirects.ts';
+import { isSafe } from './rules/retries.ts';
+import { ROBOTS_LIFETIME } from './rules/robots-status.ts';
+import { isWorthKeeping, variantOf } from './rules/storing.ts';
+import { freshened } from './rules/validation.ts';
+
+/** A request, with the headers that go out for it. */
+export interface Asking extends GateRequest {
+  purpose: Fetch['purpose'];
+  method: string;
+  sent: Record<string, string>;
+}
+
+const headOf = ({ status, headers }: Copy): Head => {
+  const { 'set-cookie': withheld, ...rest } = headers;
+  return { status, statusText: '', headers: rest };
+};
+
+const needsBody = (asking: Asking, copy: Copy): boolean =>
+  isSuccess(copy.status) && (asking.wants?.(headOf(copy)) ?? true);
+
+/** A caller who sends conditions or a range of their own wants the site's own answer. */
+const usesCache = ({ method, cache, headers = {} }: Asking): boolean =>
+  method === 'GET' &&
+  cache !== 'no-store' &&
+  !Object.keys(headers).some((name) => name === 'range' || name.startsWith('if-'));
+
+/** The copy that fits the request, fresh or not. */
+export async function copyFor(memory: Memory, asking: Asking): Promise<Copy | undefined> {
+  if (!usesCache(asking) || asking.cache === 'reload') return undefined;
+  return (await memory.copies(asking.url.href)).find(
+    (copy) =>
+      copy.variant === variantOf(copy.headers, asking.sent, asking.headers ?? {}) &&
+      (copy.raw || !needsBody(asking, copy)),
+  );
+}
+
+/** Whether the copy answers with no request at all. */
+export function suffices(copy: Copy, { cache, purpose, sent, cookies }: Asking, now: number): boolean {
+  if (cache === 'force-cache' || cache === 'only-if-cached') return true;
+  // Cookies are not stored, so a page that sets one must be asked for it again.
+  if (cache === 'no-cache' || (copy.headers['set-cookie'] && cookies !== false && !sent.cookie)) return false;
+  if (purpose === 'robots') return ageOf(copy, now) < Math.min(statedLifetime(copy) ?? 0, ROBOTS_LIFETIME);
+  return isFresh(copy, sent, now);
+}
+
+/** The copy as a reply. Nothing, if its body has been deleted since. */
+export async function replyFrom(
+  memory: Memory,
+  copy: Copy,
+  asking: Asking,
+  evidence?: Evidence,
+): Promise<Reply | undefined> {
+  const { raw, fetch, fetchedAt, revalidatedAt } = copy;
+  const hasBody = raw && (needsBody(asking, copy) || !isSuccess(copy.status));
+  const limit = asking.limit ?? PAGE_LIMIT;
+  if (hasBody && isSuccess(copy.status) && raw.size > limit) throw tooLarge(asking.url, limit);
+  const body = hasBody ? await memory.raw(raw.hash) : undefined;
+  if (hasBody && !body) return undefined;
+  const origin = { fetch, fetchedAt, revalidatedAt, raw: raw?.hash ?? null };
+  return { ...headOf(copy), body, origin, evidence, via: evidence ? 'revalidation' : 'cache' };
+}
+
+/** What a 304 makes of the copy. */
+export function revalidated(
+  copy: Copy,
+  fetch: Fetch,
+  { startedAt, answeredAt }: Exchange,
+  asking: Asking,
+): { copy: Copy; evidence: Evidence } {
+  const fresh = freshened(copy, fetch.headers, startedAt, answeredAt);
+  return {
+    copy: fresh,
+    evidence: isWorthKeeping(fresh, asking.sent) ? { fetch, keep: fresh } : { fetch, outdates: true },
+  };
+}
+
+/** What a whole answer does to the cache. */
+export function evidenceOf(
+  fetch: Fetch,
+  { url, head, failure, startedAt, answeredAt }: Exchange,
+  asking: Asking,
+  held: Copy | undefined,
+): Evidence {
+  if (!head) return { fetch };
+  // RFC 9111 §4.4.
+  if (!isSafe(asking.method)) return { fetch, outdates: head.status < 400 };
+  if (!usesCache(asking)) return { fetch };
+  const copy: Copy = {
+    url: fetch.url,
+    variant: variantOf(head.headers, asking.sent, asking.headers ?? {}),
+    fetch: fetch.id,
+    fetchedAt: fetch.startedAt,
+    status: head.status,
+    headers: fetch.headers,
+    raw: fetch.raw && { hash: fetch.raw.hash, size: fetch.raw.bytes.length },
+    requestedAt: startedAt,
+    receivedAt: answeredAt,
+    revalidatedAt: null,
+  };
+  // A redirect to a login ends with the next visit's credentials, and one that echoes a key is stored without it.
+  const isPassingRedirect =
+    isRedirect(head.status) &&
+    (sendsToLogin(url, locationOf(url, head)) || String(fetch.headers.location) !== String(head.headers.location));
+  if (!failure && !isPassingRedirect && isWorthKeeping(copy, asking.sent)) return { fetch, keep: copy };
+  return { fetch, outdates: !!held && head.status < 500 && head.status !== 429 };
+}

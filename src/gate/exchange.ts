@@ -1,0 +1,148 @@
+// One request on the wire, and its answer. No rule of conduct is decided here.
+import type { Clock } from '../clock.ts';
+import { follow, unlessAborted } from '../signals.ts';
+import { sizeOf, spanOf } from '../wording.ts';
+import { decompressed } from './decompress.ts';
+import { FetchError } from './errors.ts';
+import { failureOf } from './failures.ts';
+import { header } from './headers.ts';
+import type { Head, Sink } from './request.ts';
+import { PrivateAddress, privateAddressError, type Routes } from './routes.ts';
+import { PAGE_LIMIT, tooLarge } from './rules/limits.ts';
+import { fullPatience, patienceAfter, SLOWEST_RATE } from './rules/patience.ts';
+
+/** What to do with a body. With `truncate`, one that is over the limit is cut, and is no failure. */
+export type BodyPlan = { limit: number; truncate?: boolean; sink?: Sink | undefined } | 'skip';
+
+export interface Outgoing {
+  url: URL;
+  named: boolean;
+  method: string;
+  headers: Record<string, string>;
+  body: Uint8Array | undefined;
+  signals: (AbortSignal | undefined)[];
+  onHead(head: Head): Promise<BodyPlan>;
+}
+
+export interface Exchange {
+  url: URL;
+  startedAt: number;
+  answeredAt: number;
+  endedAt: number;
+  head?: Head;
+  /** Absent if it failed, was skipped, or is larger than a page. */
+  body?: Uint8Array | undefined;
+  failure?: FetchError;
+  /** One of the request's signals ended it, for this reason. */
+  aborted?: { reason: unknown };
+}
+
+export interface Wire {
+  routes: Routes;
+  clock: Clock;
+  timeout: number;
+}
+
+/** Passes the body on for as long as it keeps coming. The reader's own pauses don't count against it. */
+async function* patiently(
+  chunks: AsyncIterable<Uint8Array>,
+  { clock, timeout }: Wire,
+  limit: number,
+  url: URL,
+  fail: (error: Error) => void,
+) {
+  let patience = fullPatience(timeout);
+  let received = 0;
+  let since = clock.now();
+  const giveUp = (): void =>
+    fail(
+      new FetchError(
+        'too-slow',
+        url,
+        `its body stalled, or came slower than ${sizeOf(SLOWEST_RATE)} a second, after ${sizeOf(received)}`,
+      ),
+    );
+  let cancel = clock.deadline(patience, giveUp);
+  try {
+    for await (const chunk of chunks) {
+      cancel();
+      patience = patienceAfter(patience, clock.now() - since, chunk.length, timeout);
+      received += chunk.length;
+      yield chunk;
+      // A compressed body can go on for ever and hold nothing.
+      if (received > 2 * limit + 1024) throw tooLarge(url, limit);
+      since = clock.now();
+      cancel = clock.deadline(patience, giveUp);
+    }
+  } finally {
+    cancel();
+  }
+}
+
+async function gather(
+  chunks: AsyncIterable<Uint8Array>,
+  { limit, truncate, sink }: Exclude<BodyPlan, 'skip'>,
+  url: URL,
+) {
+  let held: Uint8Array[] | undefined = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > limit && !truncate) throw tooLarge(url, limit);
+    if (size > PAGE_LIMIT) held = undefined;
+    held?.push(chunk);
+    if (size > limit) break;
+    await sink?.(chunk);
+  }
+  return held && Buffer.concat(held, Math.min(size, limit));
+}
+
+/** Never throws for the site's faults: those are in the result. */
+export async function exchange(wire: Wire, outgoing: Outgoing): Promise<Exchange> {
+  const { routes, clock, timeout } = wire;
+  const { url, named, method, headers, body, signals } = outgoing;
+  const startedAt = clock.now();
+  const result: Exchange = { url, startedAt, answeredAt: startedAt, endedAt: startedAt };
+  const controller = new AbortController();
+  const unfollow = follow(controller, ...signals);
+  const fail = (error: Error): void => controller.abort(error);
+  const cancel = clock.deadline(timeout, () =>
+    fail(new FetchError('timeout', url, `no answer came within ${spanOf(timeout)}`)),
+  );
+  let drop = (): void => undefined;
+  let isCallersFault = false;
+  try {
+    const path = url.href.slice(url.origin.length).split('#', 1)[0] ?? '/';
+    const response = await unlessAborted(
+      routes
+        .to(named)
+        .request({ origin: url.origin, path, method, headers: { ...headers }, body, signal: controller.signal }),
+      controller.signal,
+    );
+    cancel();
+    drop = () => response.body.on('error', () => undefined).destroy();
+    result.answeredAt = clock.now();
+    const head = { status: response.statusCode, statusText: response.statusText, headers: response.headers };
+    result.head = head;
+
+    isCallersFault = true;
+    const plan = await outgoing.onHead(head);
+    isCallersFault = false;
+    if (plan === 'skip') return result;
+    const declared = method === 'HEAD' || head.status === 304 ? 0 : Number(header(head.headers, 'content-length'));
+    if (declared > plan.limit && !plan.truncate) throw tooLarge(url, plan.limit);
+    const chunks = patiently(response.body, wire, plan.limit, url, fail);
+    result.body = await gather(decompressed(chunks, header(head.headers, 'content-encoding'), url), plan, url);
+  } catch (thrown) {
+    if (isCallersFault) throw thrown;
+    if (thrown instanceof PrivateAddress) throw privateAddressError(url, thrown.message);
+    if (signals.some((signal) => signal?.aborted)) result.aborted = { reason: controller.signal.reason };
+    else result.failure = failureOf(controller.signal.aborted ? controller.signal.reason : thrown, url, !!result.head);
+  } finally {
+    cancel();
+    unfollow();
+    drop();
+    result.endedAt = clock.now();
+  }
+  return result;
+}

@@ -1,0 +1,224 @@
+import { setMaxListeners } from 'node:events';
+import { type Clock, systemClock } from '../clock.ts';
+import { MannerlyError } from '../errors.ts';
+import { follow, unlessAborted } from '../signals.ts';
+import { type Asking, copyFor, evidenceOf, replyFrom, revalidated, suffices } from './cache.ts';
+import { RefusedError } from './errors.ts';
+import type { Copy, Fetch, Memory } from './memory.ts';
+import { type GateRequest, isSuccess, type Reply } from './request.ts';
+import { type Reading, RobotsReader } from './robots-reader.ts';
+import { type LookupFunction, Routes } from './routes.ts';
+import { refuseIfBlocked } from './rules/blocks.ts';
+import { type Identity, userAgentOf } from './rules/identity.ts';
+import { checkUrl } from './rules/limits.ts';
+import { crawlDelayOf, type Pace } from './rules/pace.ts';
+import { isPassing, isSafe, pauseBeforeRetry, TRIES } from './rules/retries.ts';
+import { conditionsFor, vouchesFor } from './rules/validation.ts';
+import { Sender, type Sent } from './sender.ts';
+import { Turns, type Waiting } from './turns.ts';
+
+export interface GateOptions {
+  identity: Identity;
+  pace: Pace;
+  memory: Memory;
+  /** The run that the requests are for. A robots.txt from before it began is asked for again. */
+  run?: { id: string; startedAt: number };
+  /** Sit long waits out, instead of deferring. */
+  stay?: boolean | undefined;
+  /** Told when an origin's robots.txt cannot be read, and something stands in for it. */
+  onNote?: (note: string) => void;
+  clock?: Clock | undefined;
+  lookup?: LookupFunction | undefined;
+}
+
+interface Errand {
+  purpose: Fetch['purpose'];
+  crawlDelay: number;
+  /** The fetch of the robots.txt that allows it. */
+  robots: string | null;
+  /** Asked again after every wait. */
+  stillHolds(): Promise<boolean>;
+}
+
+/** The one door. Every request goes through `request`, and no other layer has a network client. */
+export class Gate {
+  readonly #token: string;
+  readonly #memory: Memory;
+  readonly #clock: Clock;
+  readonly #routes: Routes;
+  readonly #turns: Turns;
+  readonly #sender: Sender;
+  readonly #robots: RobotsReader;
+  readonly #stopping = new AbortController();
+  readonly #closing = new AbortController();
+  readonly #underWay = new Set<Promise<unknown>>();
+
+  constructor({ identity, pace, memory, run, stay = false, onNote, clock = systemClock, lookup }: GateOptions) {
+    setMaxListeners(0, this.#stopping.signal, this.#closing.signal);
+    this.#token = identity.token;
+    this.#memory = memory;
+    this.#clock = clock;
+    this.#routes = new Routes(lookup);
+    this.#turns = new Turns(memory, pace, clock, stay);
+    const wire = { routes: this.#routes, clock, timeout: pace.timeout };
+    this.#sender = new Sender(wire, userAgentOf(identity), run?.id ?? null, this.#closing.signal);
+    this.#robots = new RobotsReader({
+      memory,
+      clock,
+      since: run?.startedAt ?? 0,
+      obtain: (request, stillHolds) =>
+        this.#obtain(request, { purpose: 'robots', crawlDelay: 0, robots: null, stillHolds }),
+      onNote,
+    });
+  }
+
+  /**
+   * Makes one hop, if the site allows it. The caller must remember the reply's evidence.
+   * @throws {RefusedError} if the request is not to be made. {FetchError} if it brought no whole answer.
+   */
+  async request(request: GateRequest): Promise<Reply> {
+    const { url, signal } = request;
+    for (;;) {
+      const { robots, fetch, expires } = await this.robotsOf(url, request.named, signal);
+      if (!robots.allows(url, this.#token)) {
+        throw new RefusedError(
+          'disallowed',
+          url,
+          `robots.txt disallows it (${robots.explain(url, this.#token).reason})`,
+        );
+      }
+      const stillHolds = async (): Promise<boolean> => this.#clock.now() < expires;
+      const errand = {
+        purpose: 'page',
+        crawlDelay: crawlDelayOf(robots, this.#token),
+        robots: fetch,
+        stillHolds,
+      } as const;
+      // A wait may outlast the robots.txt that allowed the request. Then all is decided anew.
+      const reply = await this.#obtain(request, errand);
+      if (reply) return reply;
+    }
+  }
+
+  /** The robots.txt in force for a URL. It is downloaded if need be. */
+  async robotsOf(url: URL, named: boolean, signal?: AbortSignal): Promise<Reading> {
+    checkUrl(url);
+    this.#stopping.signal.throwIfAborted();
+    return unlessAborted(this.#robots.of(url, named), signal);
+  }
+
+  /** The hosts that requests are waiting for, and why. */
+  get waiting(): Waiting[] {
+    return [...this.#turns.waiting.values()];
+  }
+
+  /** Ends every wait, and starts nothing more. Requests that are on the wire go on. */
+  stop(): void {
+    this.#stopping.abort(
+      new MannerlyError('stopped', 'The request was not finished, since mannerly was told to stop.'),
+    );
+  }
+
+  /** Also ends what is on the wire. Afterwards the memory is no longer used. */
+  async close(): Promise<void> {
+    this.stop();
+    this.#closing.abort(this.#stopping.signal.reason);
+    await Promise.allSettled(this.#underWay);
+    this.#turns.close();
+    await this.#routes.close();
+  }
+
+  #obtain(request: GateRequest, errand: Errand): Promise<Reply | undefined> {
+    const waits = request.signal && new AbortController();
+    const unfollow = waits && follow(waits, request.signal, this.#stopping.signal);
+    const work = this.#inOrder(request, errand, (waits ?? this.#stopping).signal).finally(() => {
+      unfollow?.();
+      this.#underWay.delete(work);
+    });
+    this.#underWay.add(work);
+    return work;
+  }
+
+  /** The rules of conduct, in their order. Gives nothing if the errand no longer holds. */
+  async #inOrder(request: GateRequest, errand: Errand, signal: AbortSignal): Promise<Reply | undefined> {
+    const { url } = request;
+    const memory = this.#memory;
+    signal.throwIfAborted();
+    checkUrl(url);
+    if (!request.named) await this.#routes.refuseIfPrivate(url);
+    refuseIfBlocked(await memory.host(url.hostname), url);
+
+    let trustsCache = true;
+    const look = async (): Promise<{ asking: Asking; copy: Copy | undefined; isEnough: boolean }> => {
+      const asking = this.#sender.prepare(request, errand.purpose);
+      const copy = trustsCache ? await copyFor(memory, asking) : undefined;
+      return { asking, copy, isEnough: !!copy && suffices(copy, asking, this.#clock.now()) };
+    };
+
+    for (let tries = 0; ; ) {
+      // A fresh copy needs no request.
+      let { asking, copy, isEnough } = await look();
+      if (copy && isEnough) {
+        const reply = await replyFrom(memory, copy, asking);
+        if (reply) return reply;
+        trustsCache = false;
+        continue;
+      }
+      if (request.cache === 'only-if-cached') throw new MannerlyError('not-cached', `No copy of ${url.href} is held.`);
+
+      // Any other waits for its turn: by pace, Crawl-delay, backoff, Retry-After and hours.
+      const turn = await this.#turns.take(url, errand.crawlDelay, signal);
+      if (turn.waited)
+        ({ asking, copy, isEnough } = await look().catch((error) => turn.giveBack().then(() => Promise.reject(error))));
+      const holds = !turn.waited || (await errand.stillHolds());
+      if (isEnough || !holds || signal.aborted) {
+        await turn.giveBack();
+        signal.throwIfAborted();
+        if (holds) continue;
+        return undefined;
+      }
+
+      // The request, with conditions if a stale copy is held. What it shows of the host is learnt as the turn ends.
+      const conditions = copy ? conditionsFor(copy) : {};
+      const sent = await this.#sender.send(asking, conditions, turn, errand.robots);
+      const { head, failure, aborted } = sent.exchange;
+      tries += 1;
+
+      const isBlock = sent.state.block?.fetch === sent.fetch.id;
+      const mayRetry =
+        isPassing(head?.status, failure?.code) && isSafe(asking.method) && !sent.streamed && tries < TRIES;
+      const isAboutCopy = head?.status === 304 && Object.keys(conditions).length > 0;
+      if (!aborted && !isBlock && !mayRetry) {
+        const reply =
+          copy && isAboutCopy ? await this.#afterNotModified(sent, copy, asking) : replyOf(sent, asking, copy);
+        if (reply) return reply;
+      }
+
+      // What is left is evidence of a request that brought nothing to use.
+      await memory.remember({ fetch: sent.fetch, outdates: isAboutCopy });
+      if (aborted) throw aborted.reason;
+      if (isBlock) refuseIfBlocked(sent.state, url);
+      if (failure && !mayRetry) throw failure;
+      if (isAboutCopy) trustsCache = false;
+      const pause = pauseBeforeRetry(failure?.code, tries);
+      if (pause > 0) await this.#clock.sleep(pause, signal);
+    }
+  }
+
+  async #afterNotModified({ fetch, exchange }: Sent, held: Copy, asking: Asking): Promise<Reply | undefined> {
+    if (!vouchesFor(held, fetch.headers)) return undefined;
+    const { copy, evidence } = revalidated(held, fetch, exchange, asking);
+    return replyFrom(this.#memory, copy, asking, evidence).catch(async (error: unknown) => {
+      await this.#memory.remember(evidence);
+      throw error;
+    });
+  }
+}
+
+/** An error's or a redirect's status is an answer even if its body is not whole. A success's is not. */
+function replyOf({ exchange, fetch }: Sent, asking: Asking, held: Copy | undefined): Reply | undefined {
+  const { head, body, failure } = exchange;
+  if (!head || (failure && isSuccess(head.status))) return undefined;
+  const origin = { fetch: fetch.id, fetchedAt: fetch.startedAt, revalidatedAt: null, raw: fetch.raw?.hash ?? null };
+  return { ...head, body, failure, origin, via: 'network', evidence: evidenceOf(fetch, exchange, asking, held) };
+}

@@ -1,0 +1,15 @@
+export { FetchError, RefusedError } from './errors.ts';
+export { Gate, type GateOptions } from './gate.ts';
+export { type HeaderMap, header, linesOf } from './headers.ts';
+export { type Holder, isGone, thisProcess } from './holder.ts';
+export type { Copy, Evidence, Fetch, HostState, Memory, RawCopy, RobotsMemo } from './memory.ts';
+export { PassingMemory } from './passing-memory.ts';
+export { type GateRequest, type Head, isSuccess, type Origin, type Reply, type Sink } from './request.ts';
+export { unblocked } from './rules/blocks.ts';
+export { withoutCredentials } from './rules/credentials.ts';
+export { PAGE_LIMIT, STREAM_LIMIT, URL_LIMIT } from './rules/limits.ts';
+export { sendsToLogin } from './rules/login.ts';
+export { isRedirect, nextHop } from './rules/redirects.ts';
+export { isPassing, OUTAGE_REST, TRIES } from './rules/retries.ts';
+export { LONGEST_STAY } from './rules/retry-after.ts';
+export type { Waiting } from './turns.ts';

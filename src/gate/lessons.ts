@@ -1,0 +1,57 @@
+import type { Exchange } from './exchange.ts';
+import type { HostState } from './memory.ts';
+import type { Head } from './request.ts';
+import { eased, isSlowing, type Strain, slowed, usualAfter } from './rules/backoff.ts';
+import { afterAnswer } from './rules/blocks.ts';
+import { challengeIn } from './rules/challenge.ts';
+import { isRedirect, locationOf } from './rules/redirects.ts';
+import { FAILURES_IN_AN_OUTAGE, isPassing, OUTAGE_REST } from './rules/retries.ts';
+import { quietUntil, retryAfterIn } from './rules/retry-after.ts';
+
+/** A change to what is known of a host. It is pure, since the store applies it inside a transaction. */
+export type Lesson = (state: HostState) => HostState;
+
+/** What the head of an answer teaches at once, before its body has come. */
+export function lessonOfHead(head: Head, now: number): Lesson | undefined {
+  const wait = retryAfterIn(head, now);
+  if (wait === undefined) return undefined;
+  return (state) => quietUntil(state, now + wait + 1, `the site answered ${head.status} with Retry-After`);
+}
+
+function strainIn({ head, failure, answeredAt }: Exchange, slowing: boolean): Strain | undefined {
+  if (head?.status === 429) return retryAfterIn(head, answeredAt) === undefined ? 'bare-429' : 'rate-limit';
+  if (failure?.code === 'unreachable') return undefined;
+  return slowing || failure?.code === 'too-slow' || isPassing(head?.status, failure?.code) ? 'trouble' : undefined;
+}
+
+/** What a whole exchange teaches. `gap` is the one that it was sent with. */
+export function lessonOf(exchange: Exchange, facts: { fetch: string; isRobots: boolean; gap: number }): Lesson {
+  const { url, head, body, failure, startedAt, answeredAt, endedAt } = exchange;
+  const { fetch, isRobots, gap } = facts;
+  const answer = head && {
+    fetch,
+    url,
+    isRobots,
+    status: head.status,
+    location: isRedirect(head.status) ? locationOf(url, head) : null,
+    challenge: challengeIn(head, body),
+  };
+  // A 500 is one page's fault. These are the host's.
+  const isOutage = head ? [429, 502, 503, 504].includes(head.status) : failure?.code !== 'unreachable';
+  // robots.txt and a 304 cost the server little, so they are no measure of its pages.
+  const latency = head && !isRobots && head.status === 200 ? answeredAt - startedAt : undefined;
+
+  return (before) => {
+    let state = answer ? afterAnswer(before, answer, endedAt) : before;
+
+    const strain = strainIn(exchange, latency !== undefined && isSlowing(latency, state.usualLatency));
+    if (strain) state = { ...state, backoff: slowed(state.backoff, strain, gap, endedAt) };
+    else if (head) state = { ...state, backoff: eased(state.backoff, startedAt, endedAt) };
+    if (latency !== undefined) state = { ...state, usualLatency: usualAfter(latency, state.usualLatency) };
+
+    const failures = isOutage && !isRobots ? (state.failures ?? 0) + 1 : 0;
+    if (failures < FAILURES_IN_AN_OUTAGE) return { ...state, failures };
+    const why = `${failures} requests in a row failed, the last ${head ? `with ${head.status}` : `as ${failure?.reason}`}`;
+    return quietUntil({ ...state, failures: 0 }, endedAt + OUTAGE_REST, why);
+  };
+}

@@ -1,0 +1,56 @@
+import type { FetchError } from './errors.ts';
+import type { HeaderMap } from './headers.ts';
+import type { Evidence } from './memory.ts';
+
+export interface Head {
+  status: number;
+  statusText: string;
+  headers: HeaderMap;
+}
+
+/** Takes a body piece by piece. While a promise that it returns is pending, no more is read. */
+export type Sink = (chunk: Uint8Array) => Promise<void> | undefined;
+
+export interface GateRequest {
+  url: URL;
+  /** The caller named this host, so it may be at a private address. */
+  named: boolean;
+  method?: string;
+  /** Names in lower case. */
+  headers?: Record<string, string>;
+  body?: Uint8Array | undefined;
+  signal?: AbortSignal;
+  /** As in the Fetch standard. */
+  cache?: 'default' | 'no-store' | 'reload' | 'no-cache' | 'force-cache' | 'only-if-cached';
+  /** False to neither send nor keep cookies. */
+  cookies?: boolean;
+  /** The most bytes that the body may have. Default: the limit for a page. */
+  limit?: number;
+  /** Whether the body of a successful answer is worth downloading. */
+  wants?: (head: Head) => boolean;
+  /** Takes the body of a successful answer as it comes. From then on the request is not tried again. */
+  stream?: (head: Head) => Sink;
+}
+
+/** Where a reply's bytes came from. */
+export interface Origin {
+  fetch: string;
+  fetchedAt: number;
+  revalidatedAt: number | null;
+  /** The body's SHA-256. */
+  raw: string | null;
+}
+
+/** The answer to one hop. The gate follows no redirect for its caller, who knows the scope and what is already done. */
+export interface Reply extends Head {
+  /** Absent if it was not wanted, or went to a sink and was too large to hold. */
+  body: Uint8Array | undefined;
+  via: 'network' | 'cache' | 'revalidation';
+  origin: Origin;
+  /** The status is an error's or a redirect's, and the body did not come whole. */
+  failure?: FetchError | undefined;
+  /** Not yet remembered, so that the caller can commit it together with what it makes of the reply. */
+  evidence?: Evidence | undefined;
+}
+
+export const isSuccess = (status: number): boolean => status >= 200 && status < 300;

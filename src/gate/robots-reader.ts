@@ -1,0 +1,154 @@
+import { type Clock, HOUR } from '../clock.ts';
+import { parseRobots, type Robots } from '../robots/index.ts';
+import { FetchError, RefusedError } from './errors.ts';
+import type { Memory, RobotsMemo } from './memory.ts';
+import type { GateRequest, Reply } from './request.ts';
+import { isRedirect, nextHop } from './rules/redirects.ts';
+import { OUTAGE_REST, TRIES } from './rules/retries.ts';
+import { ROBOTS_LIFETIME, readingOf, standInFor } from './rules/robots-status.ts';
+
+/** The robots.txt that is in force for an origin. */
+export interface Reading {
+  robots: Robots;
+  /** The fetch that brought it, or that said there is none. */
+  fetch: string | null;
+  /** Why it is not simply the site's file of today. */
+  note: string | undefined;
+  expires: number;
+}
+
+/** Makes one hop. Gives nothing if `isNeeded`, asked after any wait, says that it no longer is. */
+type Obtain = (request: GateRequest, isNeeded: () => Promise<boolean>) => Promise<Reply | undefined>;
+
+interface ReaderOptions {
+  memory: Memory;
+  clock: Clock;
+  obtain: Obtain;
+  /** A file that was read before this is asked for again. */
+  since: number;
+  onNote: ((note: string) => void) | undefined;
+}
+
+type Good = NonNullable<RobotsMemo['good']>;
+
+/** A crawl of very many hosts reads the rest from the memory again. */
+const MOST_HELD = 10_000;
+const NO_FILE = 'the site has no robots.txt';
+
+/** Reads each origin's robots.txt once, however many callers wait for it (RFC 9309 §2.3). */
+export class RobotsReader {
+  readonly #memory: Memory;
+  readonly #clock: Clock;
+  readonly #obtain: Obtain;
+  readonly #since: number;
+  readonly #onNote: ReaderOptions['onNote'];
+  readonly #held = new Map<string, { reading: Promise<Reading>; expires: number }>();
+
+  constructor({ memory, clock, obtain, since, onNote }: ReaderOptions) {
+    this.#onNote = onNote;
+    this.#memory = memory;
+    this.#clock = clock;
+    this.#obtain = obtain;
+    this.#since = since;
+  }
+
+  of(url: URL, named: boolean): Promise<Reading> {
+    const known = this.#held.get(url.origin);
+    if (known && known.expires > this.#clock.now()) return known.reading;
+    const entry = { reading: this.#read(new URL('/robots.txt', url.origin), named), expires: Infinity };
+    entry.reading.then(
+      ({ expires }) => Object.assign(entry, { expires }),
+      (error) => Object.assign(entry, { expires: (error instanceof RefusedError && error.until?.getTime()) || 0 }),
+    );
+    this.#held.delete(url.origin);
+    if (this.#held.size >= MOST_HELD) this.#held.delete(this.#held.keys().next().value ?? '');
+    this.#held.set(url.origin, entry);
+    return entry.reading;
+  }
+
+  async #read(url: URL, named: boolean): Promise<Reading> {
+    const stored = await this.#stored(url.origin);
+    if (stored) return stored;
+    const outcome = await this.#download(url, named);
+    if (outcome === undefined) return this.#read(url, named);
+    if (typeof outcome === 'string') {
+      const standIn = await this.#standIn(url, outcome);
+      this.#onNote?.(`${standIn.note}.`);
+      return standIn;
+    }
+    await this.#memory.keepRobots(url.origin, { good: outcome.good, failingSince: null });
+    return readingFrom(outcome.good, outcome.body);
+  }
+
+  async #stored(origin: string): Promise<Reading | undefined> {
+    const { good } = (await this.#memory.robots(origin)) ?? {};
+    if (!good || good.readAt < this.#since || this.#clock.now() >= good.readAt + ROBOTS_LIFETIME) return undefined;
+    const body = good.raw === null ? undefined : await this.#memory.raw(good.raw);
+    return good.raw !== null && !body ? undefined : readingFrom(good, body);
+  }
+
+  /** The file; or why it can't be had; or nothing, if another process has read it meanwhile. */
+  async #download(
+    first: URL,
+    named: boolean,
+  ): Promise<{ good: Good; body?: Uint8Array | undefined } | string | undefined> {
+    const chain: string[] = [];
+    const isNeeded = async (): Promise<boolean> => !(await this.#stored(first.origin));
+    for (let url = first, cookieWasSet = false; ; ) {
+      let reply: Reply | undefined;
+      try {
+        reply = await this.#obtain({ url, named: named && url.hostname === first.hostname }, isNeeded);
+      } catch (error) {
+        const isOthersFault =
+          error instanceof RefusedError && error.code !== 'deferred' && url.hostname !== first.hostname;
+        if (isOthersFault) return `it redirects to ${url.href}, and ${error.reason}`;
+        if (error instanceof FetchError) return error.reason;
+        throw error;
+      }
+      if (!reply) return undefined;
+      if (reply.evidence) await this.#memory.remember(reply.evidence);
+      cookieWasSet ||= !!reply.headers['set-cookie'];
+      const next = isRedirect(reply.status) && nextHop(chain, url, reply, cookieWasSet);
+      if (next instanceof URL) {
+        chain.push(url.href);
+        url = next;
+        continue;
+      }
+      // Redirects that never arrive count as a missing file (§2.3.1.2).
+      const reading = readingOf(reply.status);
+      if (reading === 'failing') return `it answered ${reply.status}, ${TRIES} times`;
+      const { fetch, raw, fetchedAt, revalidatedAt } = reply.origin;
+      const readAt = revalidatedAt ?? fetchedAt;
+      return reading === 'parse'
+        ? { good: { fetch, raw, readAt }, body: reply.body }
+        : { good: { fetch, raw: null, readAt } };
+    }
+  }
+
+  async #standIn(url: URL, why: string): Promise<Reading> {
+    const now = this.#clock.now();
+    const { good = null, failingSince } = (await this.#memory.robots(url.origin)) ?? {};
+    const memo = { good, failingSince: failingSince ?? now };
+    await this.#memory.keepRobots(url.origin, memo);
+    const unread = `${url.href} could not be read (${why})`;
+    const expires = now + HOUR;
+    const standIn = standInFor(memo, now);
+    if (standIn === 'missing')
+      return { robots: parseRobots(''), fetch: null, expires, note: `${unread} for 30 days, so it counts as missing` };
+    const body = standIn === 'last-copy' && good?.raw ? await this.#memory.raw(good.raw) : undefined;
+    if (good && body) return { ...readingFrom(good, body), expires, note: `${unread}, so its last good copy is used` };
+    throw new RefusedError('deferred', url, unread, {
+      until: now + OUTAGE_REST,
+      mend: 'Nothing is fetched from a site until its robots.txt can be read. Try again later.',
+    });
+  }
+}
+
+function readingFrom({ fetch, readAt }: Good, body: Uint8Array | undefined): Reading {
+  return {
+    robots: parseRobots(body ?? ''),
+    fetch,
+    expires: readAt + ROBOTS_LIFETIME,
+    note: body ? undefined : NO_FILE,
+  };
+}

@@ -1,0 +1,43 @@
+import { type HeaderMap, linesOf } from '../headers.ts';
+
+/** These say how to answer, and nothing about who asks. Any other header may be a key. */
+const HARMLESS =
+  /^(?:accept(?:-encoding|-language)?|cache-control|pragma|content-(?:type|language)|user-agent|from|range|if-[a-z-]+)$/;
+const CREDENTIAL = /auth|cookie|key|token|secret|session|pass|credential/;
+const WITHHELD = '(withheld)';
+
+/** Shorter values, such as `1` or `en`, turn up in answers by chance. */
+const SHORTEST_SECRET = 8;
+
+/** The headers that may follow a redirect to another origin. */
+export const withoutCredentials = (headers: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(Object.entries(headers).filter(([name]) => HARMLESS.test(name)));
+
+/** The headers that make an answer one caller's own, whether or not its Vary says so. */
+export const credentialsIn = (headers: Record<string, string>): string[] =>
+  Object.keys(headers).filter((name) => CREDENTIAL.test(name));
+
+export function storableRequestHeaders(sent: Record<string, string>): HeaderMap {
+  return Object.fromEntries(
+    Object.entries(sent).map(([name, value]) => [name, HARMLESS.test(name) ? value : WITHHELD]),
+  );
+}
+
+/** An answer's headers without the values of its cookies, and without any key of the caller's that they echo. */
+export function storableHeaders(headers: HeaderMap, callers: Record<string, string>): HeaderMap {
+  const secrets = Object.entries(callers)
+    .filter(([name]) => !HARMLESS.test(name) && name !== 'referer' && name !== 'origin')
+    .map(([, value]) => value.slice(value.lastIndexOf(' ') + 1))
+    .filter(({ length }) => length >= SHORTEST_SECRET);
+  if (secrets.length === 0 && !headers['set-cookie'] && !headers['set-cookie2']) return headers;
+  const storable = (name: string, value: string): string =>
+    name.startsWith('set-cookie')
+      ? `${/^[^=;]*=/.exec(value)?.[0] ?? ''}${WITHHELD}`
+      : secrets.reduce((text, secret) => text.replaceAll(secret, WITHHELD), value);
+  return Object.fromEntries(
+    Object.keys(headers).map((name) => {
+      const lines = linesOf(headers, name).map((value) => storable(name, value));
+      return [name, lines.length === 1 ? lines[0] : lines];
+    }),
+  );
+}

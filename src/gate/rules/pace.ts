@@ -1,0 +1,78 @@
+import { MINUTE, SECOND } from '../../clock.ts';
+import type { Robots } from '../../robots/index.ts';
+import { spanOf } from '../../wording.ts';
+import type { HostState, Turn } from '../memory.ts';
+import { gapOf } from './backoff.ts';
+import { type Hours, hoursInWords, withinHours } from './hours.ts';
+
+/** In milliseconds. */
+export interface Pace {
+  delay: number;
+  concurrency: number;
+  maxWait: number;
+  timeout: number;
+  hours?: Hours | undefined;
+}
+
+export interface Wait {
+  until: number;
+  /** In words, as in "waiting because …". */
+  why: string;
+  /** A wait of our own choosing. However long it is, it defers nothing. */
+  ours: boolean;
+}
+
+/** Keeps a date that JavaScript can write. */
+const LONGEST_CRAWL_DELAY = 365 * 24 * 3600;
+
+/** The gap that robots.txt asks for, by `Crawl-delay` or `Request-rate`. */
+export function crawlDelayOf(robots: Robots, token: string): number {
+  const { seconds = 0, requests = 1 } = robots.requestRate(token) ?? {};
+  return Math.ceil(Math.min(LONGEST_CRAWL_DELAY, Math.max(robots.crawlDelay(token) ?? 0, seconds / requests)) * SECOND);
+}
+
+/** The gap in force: the longest that anyone asks for. */
+export function gapFor(
+  state: HostState,
+  pace: Pace,
+  crawlDelay: number,
+  now: number,
+): { gap: number } & Omit<Wait, 'until'> {
+  const backoff = gapOf(state.backoff, now);
+  // Another plan's pace holds after its own request, but one slow plan must not shut the others out.
+  const delay = Math.max(pace.delay, Math.min(state.last?.gap ?? 0, MINUTE));
+  const gap = Math.max(delay, crawlDelay, backoff);
+  if (gap === crawlDelay && gap > pace.delay)
+    return { gap, why: `robots.txt asks for ${spanOf(gap)} between requests`, ours: false };
+  if (gap === delay) return { gap, why: `the pace is ${spanOf(gap)}`, ours: true };
+  return { gap, why: `the site is under strain, so the gap is ${spanOf(gap)}`, ours: true };
+}
+
+/** What stands between now and the next request, if anything does. */
+export function waitFor(state: HostState, pace: Pace, crawlDelay: number, now: number): Wait | undefined {
+  const { gap, why, ours } = gapFor(state, pace, crawlDelay, now);
+  // Clocks tell whole milliseconds, so one more makes sure of the whole gap.
+  let wait: Wait = { until: state.last && gap > 0 ? state.last.at + gap + 1 : now, why, ours };
+  if (state.quiet && state.quiet.until >= wait.until) wait = { ...state.quiet, ours: false };
+  if (pace.hours) {
+    const due = Math.max(now, wait.until);
+    const until = withinHours(pace.hours, due);
+    if (until > due) wait = { until, why: `the hours are ${hoursInWords(pace.hours)}`, ours: false };
+  }
+  return wait.until > now ? wait : undefined;
+}
+
+/** Ends a turn. The gap counts from the end of the latest request, so the site never sees a shorter one. */
+export function withoutTurn(state: HostState, id: string, endedAt: number): HostState {
+  const turns = state.turns?.filter((turn) => turn.id !== id) ?? [];
+  const { last } = state;
+  return last?.turn === id
+    ? { ...state, turns, last: { ...last, at: Math.max(last.at, endedAt) } }
+    : { ...state, turns };
+}
+
+/** Ends the turns of holders that are dead or silent, as late as they can have ended, so that no burst follows. */
+export function withoutLapsedTurns(state: HostState, now: number, isGone: (turn: Turn) => boolean): HostState {
+  const lapsed = state.turns?.filter((turn) => turn.until <= now || isGone(turn)) ?? [];
+  return lapsed.reduce((rest, { id, until }) => withoutTurn(rest, id, Math.min(until, now)), state);
+}

@@ -1,0 +1,118 @@
+import { createHash } from 'node:crypto';
+import { type Clock, SECOND } from '../clock.ts';
+import { newId } from '../ids.ts';
+import { ROBOTS_LIMIT } from '../robots/index.ts';
+import { unlessAborted } from '../signals.ts';
+import type { Asking } from './cache.ts';
+import { Cookies } from './cookies.ts';
+import { ACCEPT_ENCODING } from './decompress.ts';
+import { type BodyPlan, type Exchange, exchange, type Wire } from './exchange.ts';
+import { lessonOf, lessonOfHead } from './lessons.ts';
+import type { Fetch, HostState } from './memory.ts';
+import { type GateRequest, type Head, isSuccess, type Sink } from './request.ts';
+import { challengeInHeaders } from './rules/challenge.ts';
+import { storableHeaders, storableRequestHeaders } from './rules/credentials.ts';
+import { PAGE_LIMIT } from './rules/limits.ts';
+import type { HeldTurn } from './turns.ts';
+
+export interface Sent {
+  exchange: Exchange;
+  fetch: Fetch;
+  /** The host, with what this exchange has taught. */
+  state: HostState;
+  /** The caller has begun to read the body, so it is too late to try again. */
+  streamed: boolean;
+}
+
+/** A caller who leaves a body unread for this long does not keep the host from the others. */
+const UNREAD = SECOND;
+
+function releasingWhenUnread(sink: Sink, turn: HeldTurn, clock: Clock, signals: (AbortSignal | undefined)[]): Sink {
+  return (chunk) => {
+    const read = sink(chunk);
+    if (!read) return undefined;
+    // If the memory fails, the second end of the turn meets the same fault and reports it.
+    const cancel = clock.deadline(UNREAD, () => void turn.end().catch(() => undefined));
+    return signals.reduce(unlessAborted<void>, read).finally(cancel);
+  };
+}
+
+/** Spends a turn: sends one request under our name, teaches the host's state, and writes the evidence up. */
+export class Sender {
+  readonly #wire: Wire;
+  readonly #userAgent: string;
+  readonly #run: string | null;
+  readonly #closed: AbortSignal;
+  readonly #cookies = new Cookies();
+
+  constructor(wire: Wire, userAgent: string, run: string | null, closed: AbortSignal) {
+    this.#wire = wire;
+    this.#userAgent = userAgent;
+    this.#run = run;
+    this.#closed = closed;
+  }
+
+  prepare(request: GateRequest, purpose: Fetch['purpose']): Asking {
+    const { url, headers = {}, method = 'GET', cookies } = request;
+    const cookie = [headers.cookie, cookies !== false && this.#cookies.headerFor(url)].filter(Boolean).join('; ');
+    const sent = {
+      accept: '*/*',
+      ...headers,
+      ...(cookie && { cookie }),
+      'accept-encoding': ACCEPT_ENCODING,
+      'user-agent': this.#userAgent,
+    };
+    return { ...request, purpose, method, sent };
+  }
+
+  async send(asking: Asking, conditions: Record<string, string>, turn: HeldTurn, robots: string | null): Promise<Sent> {
+    const { url, named, method, body, purpose } = asking;
+    const { clock } = this.#wire;
+    const headers = { ...asking.sent, ...conditions };
+    const signals = [asking.signal, this.#closed];
+    let streamed = false;
+
+    const onHead = async (head: Head): Promise<BodyPlan> => {
+      const urgent = lessonOfHead(head, clock.now());
+      if (urgent) await turn.learn(urgent);
+      if (asking.cookies !== false) await this.#cookies.keep(url, head.headers);
+      // One byte more tells the parser that the last line is cut.
+      if (purpose === 'robots') return { limit: ROBOTS_LIMIT + 1, truncate: true };
+      if (!isSuccess(head.status) || challengeInHeaders(head)) return { limit: PAGE_LIMIT };
+      if (asking.wants?.(head) === false) return 'skip';
+      const sink = asking.stream?.(head);
+      streamed = !!sink;
+      return { limit: asking.limit ?? PAGE_LIMIT, sink: sink && releasingWhenUnread(sink, turn, clock, signals) };
+    };
+
+    const done = await exchange(this.#wire, { url, named, method, headers, body, signals, onHead }).catch(
+      async (error: unknown) => {
+        await turn.end();
+        throw error;
+      },
+    );
+    const id = newId();
+    const isLesson = done.head || !done.aborted;
+    const state = await turn.end(
+      isLesson ? lessonOf(done, { fetch: id, isRobots: purpose === 'robots', gap: turn.gap }) : undefined,
+    );
+    const hasRaw = done.body && done.head?.status !== 304 && method !== 'HEAD';
+    const fetch: Fetch = {
+      id,
+      run: this.#run,
+      purpose,
+      method,
+      url: url.href,
+      startedAt: done.startedAt,
+      endedAt: done.endedAt,
+      status: done.head?.status ?? null,
+      requestHeaders: storableRequestHeaders(headers),
+      headers: storableHeaders(done.head?.headers ?? {}, asking.headers ?? {}),
+      raw:
+        hasRaw && done.body ? { hash: createHash('sha256').update(done.body).digest('hex'), bytes: done.body } : null,
+      failure: done.aborted ? 'it was stopped' : (done.failure?.reason ?? null),
+      robots,
+    };
+    return { exchange: done, fetch, state, streamed };
+  }
+}

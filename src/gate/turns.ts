@@ -1,0 +1,183 @@
+import { type Cancel, type Clock, MINUTE } from '../clock.ts';
+import { newId } from '../ids.ts';
+import { Bell, unlessAborted } from '../signals.ts';
+import { momentOf } from '../wording.ts';
+import { RefusedError } from './errors.ts';
+import { isGone, thisProcess } from './holder.ts';
+import type { Lesson } from './lessons.ts';
+import type { HostState, Memory } from './memory.ts';
+import { refuseIfBlocked } from './rules/blocks.ts';
+import { gapFor, type Pace, type Wait, waitFor, withoutLapsedTurns, withoutTurn } from './rules/pace.ts';
+import { LONGEST_STAY } from './rules/retry-after.ts';
+
+const TURN_LENGTH = MINUTE;
+/** How often to look whether another process has ended its turn. */
+const POLL = 25;
+
+/** A turn that this gate holds. */
+export interface HeldTurn {
+  /** The gap that was in force when it was taken. */
+  gap: number;
+  /** Time passed before it came, so what was decided before may be out of date. */
+  waited: boolean;
+  learn(lesson: Lesson): Promise<HostState>;
+  /** Ends it; a second call only learns. */
+  end(lesson?: Lesson): Promise<HostState>;
+  /** Ends it as if it had never been taken, since nothing was sent. */
+  giveBack(): Promise<void>;
+}
+
+export interface Waiting {
+  host: string;
+  until: number;
+  why: string;
+}
+
+/** This gate's callers for one host. Only the first of them asks the memory. */
+interface Line {
+  last: Promise<unknown>;
+  /** Callers in the line, and those that hold a turn. */
+  users: number;
+  turnEnded: Bell;
+}
+
+interface Verdict {
+  state?: HostState;
+  before: HostState;
+  wait?: Wait;
+  /** Every place is taken: by this gate alone, or by others too. */
+  busy?: 'us' | 'others';
+  granted?: { gap: number; at: number };
+}
+
+/** Hands out turns at each host, by the rules of pace, across every process that shares the memory. */
+export class Turns {
+  readonly waiting = new Map<string, Waiting>();
+  readonly #memory: Memory;
+  readonly #pace: Pace;
+  readonly #clock: Clock;
+  readonly #patience: number;
+  readonly #lines = new Map<string, Line>();
+  /** The host of each turn that is held. */
+  readonly #held = new Map<string, string>();
+  readonly close: Cancel;
+
+  /** With `stay`, a long wait is sat out, and defers nothing. */
+  constructor(memory: Memory, pace: Pace, clock: Clock, stay: boolean) {
+    this.#memory = memory;
+    this.#pace = pace;
+    this.#clock = clock;
+    this.#patience = Math.max(pace.maxWait, stay ? LONGEST_STAY : 0);
+    this.close = clock.every(TURN_LENGTH / 3, () => this.#renew());
+  }
+
+  /** Waits for a turn, in the order of the calls. */
+  async take(url: URL, crawlDelay: number, signal: AbortSignal): Promise<HeldTurn> {
+    const host = url.hostname;
+    const line = this.#lines.get(host) ?? { last: Promise.resolve(), users: 0, turnEnded: new Bell() };
+    this.#lines.set(host, line);
+    const queued = line.users > 0;
+    line.users += 1;
+    const leave = (): void => {
+      line.users -= 1;
+      if (line.users === 0) this.#lines.delete(host);
+      line.turnEnded.ring();
+    };
+    const ahead = line.last;
+    const taken = unlessAborted(ahead, signal).then(() => this.#contend(url, crawlDelay, signal, line, leave));
+    line.last = Promise.allSettled([ahead, taken]).then(() => undefined);
+    try {
+      const turn = await taken;
+      turn.waited ||= queued;
+      return turn;
+    } catch (error) {
+      leave();
+      throw error;
+    }
+  }
+
+  async #contend(url: URL, crawlDelay: number, signal: AbortSignal, line: Line, leave: () => void): Promise<HeldTurn> {
+    const host = url.hostname;
+    for (let waited = false; ; waited = true) {
+      signal.throwIfAborted();
+      const id = newId();
+      const turnEnded = line.turnEnded.next();
+      const { before, wait, busy, granted } = await this.#memory.changeHost(host, (state) =>
+        this.#decide(state, id, crawlDelay),
+      );
+      refuseIfBlocked(before, url);
+      const now = this.#clock.now();
+      // A process that was frozen may wake with a turn that others have long written off.
+      if (granted && now < granted.at + TURN_LENGTH / 2)
+        return { ...this.#hold(host, id, before, leave), gap: granted.gap, waited };
+      if (wait) await this.#sitOut(url, wait, now, signal);
+      else if (busy === 'us') await unlessAborted(turnEnded, signal);
+      else await this.#clock.sleep(POLL, signal);
+    }
+  }
+
+  #decide(stored: HostState, id: string, crawlDelay: number): Verdict {
+    const now = this.#clock.now();
+    const before = withoutLapsedTurns(stored, now, (turn) => isGone(turn.holder));
+    const unchanged = { before, ...(before !== stored && { state: before }) };
+    const { turns = [], block } = before;
+    if (block) return unchanged;
+    const wait = waitFor(before, this.#pace, crawlDelay, now);
+    if (wait) return { ...unchanged, wait };
+    if (turns.length >= this.#pace.concurrency) {
+      return { ...unchanged, busy: turns.every((turn) => this.#held.has(turn.id)) ? 'us' : 'others' };
+    }
+    const state = {
+      ...before,
+      turns: [...turns, { id, holder: thisProcess(), until: now + TURN_LENGTH }],
+      last: { turn: id, at: now, gap: Math.max(this.#pace.delay, crawlDelay) },
+    };
+    return { before, state, granted: { gap: gapFor(state, this.#pace, crawlDelay, now).gap, at: now } };
+  }
+
+  async #sitOut(url: URL, { until, why, ours }: Wait, now: number, signal: AbortSignal): Promise<void> {
+    const host = url.hostname;
+    // One millisecond is the margin that every wait is given.
+    if (!ours && until - now > this.#patience + 1) {
+      const endless =
+        until - now > LONGEST_STAY
+          ? ` If that is a mistake, ask the site's owner, then: mannerly unblock ${host} --reason "…"`
+          : '';
+      throw new RefusedError('deferred', url, why, { until, mend: `It may go on at ${momentOf(until)}.${endless}` });
+    }
+    this.waiting.set(host, { host, until, why });
+    await this.#clock.sleep(until - now, signal).finally(() => this.waiting.delete(host));
+  }
+
+  #hold(host: string, id: string, before: HostState, leave: () => void): Omit<HeldTurn, 'gap' | 'waited'> {
+    this.#held.set(id, host);
+    const learn = async (lesson: Lesson): Promise<HostState> =>
+      (await this.#memory.changeHost(host, (state) => ({ state: lesson(state) }))).state;
+    const release = (lesson: Lesson): Promise<HostState> =>
+      learn(lesson).finally(() => {
+        if (this.#held.delete(id)) leave();
+      });
+    return {
+      learn,
+      end: (lesson = (state) => state) => {
+        const now = this.#clock.now();
+        return release((state) => withoutTurn(lesson(state), id, now));
+      },
+      giveBack: async () => {
+        await release((state) => withoutTurn(state.last?.turn === id ? { ...state, last: before.last } : state, id, 0));
+      },
+    };
+  }
+
+  #renew(): void {
+    const until = this.#clock.now() + TURN_LENGTH;
+    for (const host of new Set(this.#held.values())) {
+      const renewed = (state: HostState): HostState => ({
+        ...state,
+        turns: state.turns?.map((turn) => (this.#held.has(turn.id) ? { ...turn, until } : turn)),
+      });
+      // If the memory fails, the end of the turn meets the same fault and reports it.
+      this.#memory.changeHost(host, (state) => ({ state: renewed(state) })).catch(() => undefined);
+    }
+  }
+}

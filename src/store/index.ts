@@ -1,0 +1,2 @@
+export { openStore, storeExists, storeLocation } from './open.ts';
+export type * from './store.ts';

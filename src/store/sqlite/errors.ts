@@ -1,0 +1,50 @@
+import { MannerlyError, messageOf } from '../../errors.ts';
+
+const BUSY = 5;
+const READONLY = 8;
+const IOERR = 10;
+const CORRUPT = 11;
+const FULL = 13;
+const CANTOPEN = 14;
+const NOTADB = 26;
+
+export const ANOTHER_FOLDER = 'Name a folder that you can write with --store or MANNERLY_STORE.';
+const NOTHING_LOST = 'All that was stored before is safe, and the next run goes on from there.';
+
+const resultOf = (error: unknown): number =>
+  error instanceof Object && 'errcode' in error ? Number(error.errcode) & 0xff : 0;
+
+export const isBusy = (error: unknown): boolean => resultOf(error) === BUSY;
+
+/** SQLite's faults that a user can mend, in a user's words. Anything else is a fault of ours, and passes unchanged. */
+export function storeError(cause: unknown, file: string): unknown {
+  const error = (code: string, message: string): MannerlyError => new MannerlyError(code, message, { cause });
+  switch (resultOf(cause)) {
+    case FULL:
+      return error('disk-full', `Cannot write the store ${file}: the disk is full. Free some space. ${NOTHING_LOST}`);
+    case IOERR:
+      return error(
+        'write-failed',
+        `Cannot write the store ${file}: the disk is full, over a quota, or failing. Free some space. ${NOTHING_LOST}`,
+      );
+    case READONLY:
+    case CANTOPEN:
+      return error(
+        'bad-path',
+        `Cannot write the store ${file}: permission is denied, or the disk is read-only. ${ANOTHER_FOLDER}`,
+      );
+    case CORRUPT:
+    case NOTADB:
+      return error(
+        'bad-store',
+        `${file} is damaged, or is no store (${messageOf(cause)}). Restore it from a backup, or name another folder with --store.`,
+      );
+    case BUSY:
+      return error(
+        'store-busy',
+        `Another program keeps the store ${file} locked. Close it, then try again. ${NOTHING_LOST}`,
+      );
+    default:
+      return cause;
+  }
+}

@@ -1,0 +1,132 @@
+/**
+ * Each entry takes the schema from the version before it to its own; `user_version` counts them.
+ * An entry that has been released is never edited. Times are milliseconds since 1970; JSON is marked.
+ */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE runs (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    layout TEXT NOT NULL, -- JSON
+    started_at INTEGER NOT NULL,
+    finished_at INTEGER,
+    outcome TEXT
+  ) STRICT;
+  CREATE INDEX runs_by_name ON runs (name, seq);
+
+  -- The plan as it was when a run began, and each time that it was resumed.
+  CREATE TABLE definitions (
+    seq INTEGER PRIMARY KEY,
+    run TEXT NOT NULL REFERENCES runs (id),
+    since INTEGER NOT NULL,
+    definition TEXT NOT NULL -- JSON
+  ) STRICT;
+  CREATE INDEX definitions_by_run ON definitions (run, seq);
+
+  CREATE TABLE tallies (
+    run TEXT NOT NULL,
+    source TEXT NOT NULL,
+    name TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    example TEXT, -- JSON
+    PRIMARY KEY (run, source, name)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE raws (
+    id INTEGER PRIMARY KEY,
+    hash TEXT NOT NULL UNIQUE,
+    size INTEGER NOT NULL
+  ) STRICT;
+
+  -- A raw copy in pieces of 1 MiB, each compressed with Brotli on its own.
+  CREATE TABLE chunks (
+    raw INTEGER NOT NULL REFERENCES raws (id) ON DELETE CASCADE,
+    seq INTEGER NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (raw, seq)
+  ) STRICT;
+
+  CREATE TABLE fetches (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    run TEXT,
+    purpose TEXT NOT NULL,
+    method TEXT NOT NULL,
+    url TEXT NOT NULL,
+    started_at INTEGER NOT NULL,
+    ended_at INTEGER NOT NULL,
+    status INTEGER,
+    request_headers TEXT NOT NULL, -- JSON
+    headers TEXT NOT NULL, -- JSON
+    raw INTEGER REFERENCES raws (id),
+    failure TEXT,
+    robots TEXT -- the fetch of the robots.txt that allowed it
+  ) STRICT;
+  CREATE INDEX fetches_by_run ON fetches (run);
+
+  CREATE TABLE copies (
+    url TEXT NOT NULL,
+    variant TEXT NOT NULL,
+    received_at INTEGER NOT NULL,
+    copy TEXT NOT NULL, -- JSON
+    PRIMARY KEY (url, variant)
+  ) STRICT;
+
+  CREATE TABLE hosts (hostname TEXT PRIMARY KEY, state TEXT NOT NULL /* JSON */) STRICT, WITHOUT ROWID;
+  CREATE TABLE robots (origin TEXT PRIMARY KEY, memo TEXT NOT NULL /* JSON */) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE unblocks (
+    hostname TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    lifted TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE frontier (
+    id INTEGER PRIMARY KEY,
+    run TEXT NOT NULL,
+    url TEXT NOT NULL,
+    source TEXT NOT NULL,
+    host TEXT NOT NULL,
+    depth INTEGER NOT NULL,
+    referrer TEXT,
+    redirects TEXT, -- JSON
+    -- noted: only seen as a link. retry: skipped until the run is resumed.
+    state TEXT NOT NULL CHECK (state IN ('noted', 'waiting', 'done', 'skipped', 'retry')),
+    retried INTEGER NOT NULL DEFAULT 0,
+    reason TEXT,
+    detail TEXT,
+    fetch TEXT,
+    revalidated_at INTEGER,
+    UNIQUE (run, url, source)
+  ) STRICT;
+  CREATE INDEX frontier_waiting ON frontier (run, host, retried, depth, id) WHERE state = 'waiting';
+
+  -- One row for each host of a run: how much waits there, and who has the lease.
+  CREATE TABLE queues (
+    run TEXT NOT NULL,
+    host TEXT NOT NULL,
+    waiting INTEGER NOT NULL,
+    token INTEGER NOT NULL DEFAULT 0,
+    holder TEXT, -- JSON
+    until INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (run, host)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE records (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    run TEXT NOT NULL,
+    source TEXT NOT NULL,
+    fetch TEXT NOT NULL REFERENCES fetches (id),
+    revalidated_at INTEGER,
+    position INTEGER NOT NULL, -- among the records kept from its page
+    key TEXT, -- JSON
+    data TEXT NOT NULL, -- JSON
+    problems TEXT -- JSON
+  ) STRICT;
+  CREATE INDEX records_by_run ON records (run);
+  `,
+];

@@ -1,0 +1,172 @@
+// What every store does, in the domain's words. Times are milliseconds since 1970.
+import type { Evidence, HeaderMap, Holder, HostState, Memory } from '../gate/index.ts';
+
+/** What an export needs to know of a source, as it was when the run began. */
+export interface SourceLayout {
+  name: string;
+  fields: { name: string; rule: string; type: string; many: boolean; personal: boolean }[];
+}
+
+export interface NewRun {
+  id: string;
+  /** The plan's name. */
+  name: string;
+  /** A run is resumed only by a plan with the same fingerprint. */
+  fingerprint: string;
+  /** The plan as it may be stored. It is kept again at each resumption, since its pace may have changed. */
+  definition: unknown;
+  layout: SourceLayout[];
+  startedAt: number;
+}
+
+export interface StoredRun extends NewRun {
+  /** How it last ended. Null while it is under way, and after a crash. */
+  outcome: string | null;
+  /** Null for as long as it can be resumed. */
+  finishedAt: number | null;
+}
+
+/** A URL that is offered to the frontier. A run takes each once for each source. */
+export interface Offer {
+  source: string;
+  url: string;
+  host: string;
+  /** Links from a start URL. A redirect adds none. */
+  depth: number;
+  /** The page that linked to it. Null for a start URL, and for where one redirects. */
+  referrer: string | null;
+  /** The redirects that led here, and whether one of them set a cookie. */
+  redirects?: { chain: string[]; cookieWasSet: boolean } | undefined;
+  /** It is only noted, and not visited. An offer without this may still follow. */
+  skip?: Skip | undefined;
+  /** It is visited although it has been before. */
+  again?: boolean;
+}
+
+export interface Skip {
+  reason: string;
+  detail?: string | undefined;
+}
+
+/** A URL that waits in the frontier. */
+export interface Entry extends Omit<Offer, 'skip' | 'again'> {
+  id: number;
+}
+
+/** The right to work through one host's part of a run's frontier. */
+export interface Lease {
+  run: string;
+  host: string;
+  /** Rises with each lease of the host. A commit with an older one is turned away. */
+  token: number;
+}
+
+export interface NewRecord {
+  id: string;
+  /** The values of the source's `key` fields. */
+  key: unknown[] | null;
+  values: Record<string, unknown>;
+  problems: unknown[];
+}
+
+/** Adds to a counter of the run. The first example that is given stays. */
+export interface Tally {
+  source: string;
+  name: string;
+  count: number;
+  example?: unknown;
+}
+
+/** All that comes of one entry. It is committed whole or not at all. */
+export interface Visit {
+  entry: Entry;
+  evidence?: Evidence | undefined;
+  /** The fetch that brought the bytes, in this run or an earlier one. */
+  origin?: { fetch: string; revalidatedAt: number | null } | undefined;
+  /** Why it gave no page. With `retry`, the run's next resumption gives it one more visit. */
+  skip?: (Skip & { retry?: boolean }) | undefined;
+  records?: NewRecord[];
+  offers?: Offer[];
+  tallies?: Tally[];
+}
+
+/** What another source of the same run got for a URL. */
+export interface EarlierAnswer {
+  source: string;
+  fetch: string;
+  fetchedAt: number;
+  revalidatedAt: number | null;
+  status: number;
+  headers: HeaderMap;
+  raw: string | null;
+}
+
+export interface StoredRecord {
+  id: string;
+  source: string;
+  values: Record<string, unknown>;
+  problems: unknown[];
+  url: string;
+  fetchedAt: number;
+  revalidatedAt: number | null;
+  status: number;
+  raw: string;
+}
+
+export interface SkipGroup {
+  source: string;
+  reason: string;
+  /** They are start URLs, or where those redirect. */
+  atStart: boolean;
+  count: number;
+  examples: { url: string; detail: string | null; referrer: string | null }[];
+}
+
+export interface Runs {
+  /** Joins the plan's unfinished run, or begins `fresh`. An unfinished run that is not joined is closed as `replaced`. */
+  open(fresh: NewRun, starts: Offer[], restart: boolean): Promise<{ run: StoredRun; replaced?: StoredRun }>;
+  /** Notes the outcome. The run is finished if nothing waits. */
+  close(id: string, outcome: string, now: number): Promise<void>;
+  /** The newest first. */
+  list(name?: string): Promise<StoredRun[]>;
+  tallies(id: string): Promise<Tally[]>;
+  traffic(id: string): Promise<{ requests: number; bytes: number }>;
+  /** In the order that they were committed. */
+  records(id: string): AsyncIterable<StoredRecord>;
+}
+
+export interface Frontier {
+  /** Leases hosts that have entries waiting, and no lease that still runs. */
+  lease(
+    run: string,
+    holder: Holder,
+    terms: { now: number; until: number; most: number; except: string[] },
+  ): Promise<Lease[]>;
+  leases(run: string): Promise<(Lease & { holder: Holder })[]>;
+  renew(leases: Lease[], until: number): Promise<void>;
+  release(lease: Lease): Promise<void>;
+  /** Breadth first. Nothing, once the lease has passed to another. */
+  next(lease: Lease, most: number): Promise<Entry[]>;
+  /** False if the lease has passed to another. Then only the evidence is kept, since the request was made. */
+  commit(lease: Lease, visit: Visit): Promise<boolean>;
+  earlierAnswers(run: string, url: string): Promise<EarlierAnswer[]>;
+  /** Skips all that waits for a source on the leased host. */
+  skipRest(lease: Lease, source: string, skip: Skip): Promise<void>;
+  /** How many entries wait, for each host that has any. */
+  waiting(run: string): Promise<{ host: string; count: number }[]>;
+  skipped(run: string): Promise<SkipGroup[]>;
+}
+
+export interface Store {
+  readonly memory: Memory;
+  readonly runs: Runs;
+  readonly frontier: Frontier;
+  /** Changes a host, and logs the reason in the same transaction if anything was `lifted`. */
+  unblock(
+    host: string,
+    reason: string,
+    now: number,
+    lift: (state: HostState) => { state?: HostState; lifted?: string },
+  ): Promise<string | undefined>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,42 @@
+import { Bell } from '../signals.ts';
+import type { Skip, Tally } from '../store/index.ts';
+import { figure, sizeOf } from '../wording.ts';
+import { type JobSource, skipped } from './job.ts';
+import { total } from './tallies.ts';
+
+/** Holds a source to `limits.pages` and `limits.bytes`. */
+export class Budget {
+  readonly #source: JobSource;
+  readonly #settled = new Bell();
+  #pages = 0;
+  #bytes = 0;
+  #underWay = 0;
+
+  constructor(source: JobSource) {
+    this.#source = source;
+  }
+
+  /** Catches up with the store, which also knows what earlier and other processes have read. */
+  observe(tallies: Tally[]): void {
+    this.#pages = Math.max(this.#pages, total(tallies, 'pages', this.#source.name));
+    this.#bytes = Math.max(this.#bytes, total(tallies, 'bytes', this.#source.name));
+  }
+
+  /** Takes a place for one visit, which `settle` must give back; or says which limit is reached. */
+  async reserve(): Promise<Skip | undefined> {
+    const { pages, bytes } = this.#source.limits;
+    // The visits that are under way may yet use the limit up, or turn out to be no pages.
+    while (this.#underWay > 0 && this.#pages + this.#underWay >= pages) await this.#settled.next();
+    if (this.#pages >= pages) return skipped('limit', `limits.pages is ${figure(pages)}`);
+    if (this.#bytes >= bytes) return skipped('limit', `limits.bytes is ${sizeOf(bytes)}`);
+    this.#underWay += 1;
+    return undefined;
+  }
+
+  settle(tallies: Tally[]): void {
+    this.#underWay -= 1;
+    this.#pages += total(tallies, 'pages');
+    this.#bytes += total(tallies, 'bytes');
+    this.#settled.ring();
+  }
+}

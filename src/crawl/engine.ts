@@ -1,0 +1,126 @@
+import { randomBytes } from 'node:crypto';
+import { type Clock, SECOND, systemClock } from '../clock.ts';
+import { Gate, type GateOptions } from '../gate/index.ts';
+import type { Offer, Store, StoredRun } from '../store/index.ts';
+import type { Job } from './job.ts';
+import { nearestWait, type Progress, Speedometer } from './progress.ts';
+import { Scheduler } from './scheduler.ts';
+import { type RunSummary, summarize } from './summary.ts';
+import { total } from './tallies.ts';
+import { Visitor } from './visitor.ts';
+import { Worker } from './worker.ts';
+
+export interface CrawlOptions {
+  /** Sits out every wait, such as a long Retry-After or the time until `pace.hours`. Default: such work is deferred. */
+  wait?: boolean | undefined;
+  /** Begins a new run although the last one is unfinished. Default: that one is resumed. */
+  restart?: boolean | undefined;
+  /** Stops the run cleanly: requests under way get a few seconds to finish, and the outcome is `stopped`. */
+  signal?: AbortSignal | undefined;
+  /** Called at the start, and then several times a second. */
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** @internal */
+  clock?: Clock | undefined;
+  /** @internal */
+  lookup?: GateOptions['lookup'];
+}
+
+const GRACE = 5 * SECOND;
+const TICK = SECOND / 8;
+
+const startsOf = ({ sources }: Job): Offer[] =>
+  sources.flatMap(({ name, start }) =>
+    start.map(({ href, hostname }) => ({ source: name, url: href, host: hostname, depth: 0, referrer: null })),
+  );
+
+/** Starts, resumes or joins the job's run, and works until it is finished, deferred or stopped. */
+export async function runJob(
+  job: Job,
+  conduct: Pick<GateOptions, 'identity' | 'pace'>,
+  store: Store,
+  { wait: stay = false, restart = false, signal, onProgress, clock = systemClock, lookup }: CrawlOptions,
+): Promise<{ run: StoredRun; summary: RunSummary }> {
+  const { sources, ...about } = job;
+  const fresh = { ...about, id: randomBytes(4).toString('hex'), startedAt: clock.now() };
+  const { run, replaced } = await store.runs.open(fresh, startsOf(job), restart);
+  const notes =
+    replaced && !restart
+      ? [`Run ${replaced.id} was unfinished, but its sources have changed, so this is a new run.`]
+      : [];
+
+  const gate = new Gate({
+    ...conduct,
+    memory: store.memory,
+    run,
+    stay,
+    clock,
+    lookup,
+    onNote: (note) => notes.push(note),
+  });
+  const scheduler = new Scheduler({
+    run: run.id,
+    store,
+    clock,
+    stay,
+    drain: (lease): Promise<void> => worker.drain(lease),
+    onStop: () => gate.stop(),
+  });
+  const visitor = new Visitor(run.id, gate, store, sources);
+  const worker = new Worker({
+    store,
+    visitor,
+    sources,
+    concurrency: conduct.pace.concurrency,
+    onNewHost: scheduler.wake,
+  });
+
+  const speedometer = new Speedometer();
+  async function look(): Promise<void> {
+    const tallies = await store.runs.tallies(run.id);
+    worker.observe(tallies);
+    if (!onProgress) return;
+    const queued = (await store.frontier.waiting(run.id)).reduce((sum, { count }) => sum + count, 0);
+    const pages = total(tallies, 'pages');
+    const rate = speedometer.rate(pages, clock.now());
+    const toGo = Math.min(queued, sources.reduce((sum, { limits }) => sum + limits.pages, 0) - pages);
+    const others = scheduler.isWaitingForOthers
+      ? { host: null, why: 'another process has the rest of this run', until: null }
+      : null;
+    onProgress({
+      run: run.id,
+      resumed: run.id !== fresh.id,
+      pages,
+      records: total(tallies, 'records'),
+      queued,
+      rate,
+      timeLeft: rate > 0 ? Math.round((Math.max(0, toGo) / rate) * SECOND) : null,
+      waiting: nearestWait([...gate.waiting, ...(stay ? scheduler.waiting : [])]) ?? others,
+    });
+  }
+
+  const cleanUps = [clock.every(TICK, () => void look().catch(scheduler.fail))];
+  const stop = (): void => {
+    scheduler.stop();
+    cleanUps.push(clock.deadline(GRACE, () => void gate.close()));
+  };
+  signal?.addEventListener('abort', stop);
+  try {
+    if (signal?.aborted) stop();
+    await look();
+    await scheduler.run();
+  } finally {
+    signal?.removeEventListener('abort', stop);
+    for (const cleanUp of cleanUps) cleanUp();
+    await gate.close();
+  }
+
+  const now = clock.now();
+  const summary = await summarize(store, run, {
+    now,
+    notes,
+    wasStopped: !!signal?.aborted,
+    setAside: [...scheduler.setAside.values()],
+  });
+  await store.runs.close(run.id, summary.outcome, now);
+  return { run, summary };
+}

@@ -1,0 +1,28 @@
+import { createHash } from 'node:crypto';
+import { ruleText } from '../extract/index.ts';
+import { type Plan, storablePlan } from '../plan/index.ts';
+import type { Job } from './job.ts';
+import { compileSource } from './plan-source.ts';
+
+export function compilePlan(plan: Plan): Job {
+  const definition = storablePlan(plan);
+  return {
+    name: plan.name,
+    definition,
+    // Records that different rules have read must not share a run. The pace and the checklist may change within one.
+    fingerprint: createHash('sha256')
+      .update(JSON.stringify([plan.identity.token, definition.sources]))
+      .digest('hex'),
+    layout: plan.sources.map(({ name, fields }) => ({
+      name,
+      fields: Object.entries(fields).map(([field, rule]) => ({
+        name: field,
+        rule: ruleText(rule),
+        type: rule.type ?? 'text',
+        many: !!rule.many,
+        personal: !!rule.personal,
+      })),
+    })),
+    sources: plan.sources.map((source) => compileSource(source, plan.identity.token)),
+  };
+}

@@ -1,0 +1,151 @@
+import type { SkipGroup, SourceLayout, Store, StoredRun, Tally } from '../store/index.ts';
+import { counted } from '../wording.ts';
+import type { SkipReason } from './job.ts';
+import type { SetAside } from './scheduler.ts';
+import { fieldCounterOf, type ProblemExample, total } from './tallies.ts';
+
+/**
+ * - `done`: all that could be read was read.
+ * - `failed`: a start URL gave no page, or a page could not be had whole.
+ * - `refused`: the site said no, by a block or at a start URL.
+ * - `deferred`, `stopped`: work is left, and the next run resumes it.
+ */
+export type Outcome = 'done' | 'failed' | 'refused' | 'deferred' | 'stopped';
+
+/** What a run has done, over all its resumptions. */
+export interface RunSummary {
+  run: string;
+  plan: string;
+  outcome: Outcome;
+  startedAt: string;
+  endedAt: string;
+  pages: number;
+  records: number;
+  /** URLs that are left for a later run. */
+  waiting: number;
+  /** Every request that was sent, for robots.txt, redirects and retries too, and the bytes of their bodies. */
+  requests: number;
+  bytes: number;
+  /** Requests that a stored copy made needless, requests that a 304 answered, and the bytes that both spared. */
+  saved: { requests: number; notModified: number; bytes: number };
+  /** The URLs that gave no page, by reason, with the first few. `atStart`: they are start URLs. */
+  skipped: {
+    source: string;
+    reason: SkipReason;
+    atStart: boolean;
+    count: number;
+    examples: { url: string; detail: string | null; referrer: string | null }[];
+  }[];
+  /** `filled` and `empty` count kept records. `dropped` counts those that were not kept since this field is required. */
+  fields: {
+    source: string;
+    field: string;
+    filled: number;
+    empty: number;
+    dropped: number;
+    problems: { problem: string; count: number; url: string; text?: string }[];
+  }[];
+  /** The hosts that have work left. */
+  hosts: { host: string; state: 'blocked' | 'deferred'; message: string; until: string | null }[];
+  /** Whatever else the user should know. */
+  notes: string[];
+}
+
+function fieldsOf({ name: source, fields }: SourceLayout, all: Tally[]): RunSummary['fields'] {
+  const tallies = all
+    .filter((tally) => tally.source === source)
+    .map((tally) => ({ ...tally, counter: fieldCounterOf(tally) }));
+  return fields.map(({ name: field }) => {
+    const of = (kind: string) => tallies.filter(({ counter }) => counter?.[0] === kind && counter[1] === field);
+    const empty = of('empty')[0]?.count ?? 0;
+    return {
+      source,
+      field,
+      filled: total(all, 'records', source) - empty,
+      empty,
+      dropped: of('dropped')[0]?.count ?? 0,
+      problems: of('problem').map(({ counter, count, example }) => ({
+        problem: counter?.[2] ?? '',
+        count,
+        ...(example as ProblemExample),
+      })),
+    };
+  });
+}
+
+/** A source that has read pages and found nothing in them most likely has a wrong rule. */
+function barrenNote({ name }: SourceLayout, tallies: Tally[], fields: RunSummary['fields']): string[] {
+  const [pages, matched] = [total(tallies, 'pages', name), total(tallies, 'matched', name)];
+  if (
+    pages === 0 ||
+    total(tallies, 'records', name) > 0 ||
+    fields.some(({ source, dropped }) => source === name && dropped > 0)
+  )
+    return [];
+  return matched === 0
+    ? [`${name}: match fits none of the ${counted(pages, 'page')} read. Check its patterns.`]
+    : [
+        `${name}: each matches nothing on the ${counted(matched, 'page')} read. Check it against the page's source; no script is run.`,
+      ];
+}
+
+function outcomeOf(
+  groups: SkipGroup[],
+  tallies: Tally[],
+  hosts: SetAside[],
+  waiting: number,
+  wasStopped: boolean,
+): Outcome {
+  if (wasStopped && waiting > 0) return 'stopped';
+  const starts = groups.filter(({ atStart, reason }) => atStart && reason !== 'limit');
+  const saidNo = starts.some(({ reason }) => reason === 'disallowed' || reason === 'refused' || reason === 'login');
+  if (saidNo || hosts.some(({ state }) => state === 'blocked')) return 'refused';
+  if (waiting > 0) return 'deferred';
+  // One dead URL in a list of starts is like a dead link.
+  const failedToStart = starts.some(({ reason, source }) => reason !== 'dead' || total(tallies, 'pages', source) === 0);
+  return failedToStart || groups.some(({ reason }) => reason === 'failed') ? 'failed' : 'done';
+}
+
+export interface Ending {
+  now: number;
+  wasStopped: boolean;
+  setAside: SetAside[];
+  notes: string[];
+}
+
+export async function summarize(
+  store: Store,
+  run: StoredRun,
+  { now, wasStopped, setAside, notes }: Ending,
+): Promise<RunSummary> {
+  const tallies = await store.runs.tallies(run.id);
+  const skipped = await store.frontier.skipped(run.id);
+  const queues = await store.frontier.waiting(run.id);
+  const waiting = queues.reduce((sum, { count }) => sum + count, 0);
+  const fields = run.layout.flatMap((source) => fieldsOf(source, tallies));
+  return {
+    run: run.id,
+    plan: run.name,
+    outcome: outcomeOf(skipped, tallies, setAside, waiting, wasStopped),
+    startedAt: new Date(run.startedAt).toISOString(),
+    endedAt: new Date(now).toISOString(),
+    pages: total(tallies, 'pages'),
+    records: total(tallies, 'records'),
+    waiting,
+    ...(await store.runs.traffic(run.id)),
+    saved: {
+      requests: total(tallies, 'fresh'),
+      notModified: total(tallies, 'revalidated'),
+      bytes: total(tallies, 'bytesSaved'),
+    },
+    skipped: skipped as RunSummary['skipped'],
+    fields,
+    hosts: setAside.map(({ host, state, message, until }) => ({
+      host,
+      state,
+      message,
+      until: until ? new Date(until).toISOString() : null,
+    })),
+    notes: [...notes, ...(waiting > 0 ? [] : run.layout.flatMap((source) => barrenNote(source, tallies, fields)))],
+  };
+}

@@ -1,0 +1,83 @@
+import type { Problem } from '../extract/index.ts';
+import type { SourceLayout, Store, StoredRecord, StoredRun } from '../store/index.ts';
+
+/** Where a record came from. */
+export interface Receipt {
+  id: string;
+  /** The exact URL that answered, after any redirect. */
+  url: string;
+  /** When the bytes were asked for, and the status that they came with. A copy from the cache keeps both. */
+  fetchedAt: string;
+  status: number;
+  /** When the site last said that the copy was still good, if it has. */
+  revalidatedAt?: string;
+  run: string;
+  /** `sha256:` and the hash of the body, after its content-encoding is undone. */
+  raw: string;
+  source: string;
+  /** The rule that read each field, such as `css:.price`. */
+  rules: Record<string, string>;
+  /** The values that were found and not converted, if there are any. */
+  problems?: Problem[];
+}
+
+/** A source's fields, and their receipt. */
+export interface CollectedRecord {
+  [field: string]: unknown;
+  _provenance: Receipt;
+}
+
+export interface RecordOptions {
+  /** Gives the values of fields that are marked `personal`. Default: they are masked. */
+  includePersonal?: boolean | undefined;
+}
+
+const MASK = '[personal]';
+
+function presenter(run: StoredRun, { fields }: SourceLayout, { includePersonal }: RecordOptions) {
+  const rules = Object.fromEntries(fields.map(({ name, rule }) => [name, rule]));
+  const masked = includePersonal ? [] : fields.filter(({ personal }) => personal).map(({ name }) => name);
+  return ({
+    id,
+    source,
+    values,
+    url,
+    fetchedAt,
+    revalidatedAt,
+    status,
+    raw,
+    problems,
+  }: StoredRecord): CollectedRecord => {
+    for (const name of masked) if (values[name] !== null) values[name] = MASK;
+    const receipt: Receipt = {
+      id,
+      url,
+      fetchedAt: new Date(fetchedAt).toISOString(),
+      status,
+      ...(revalidatedAt !== null && { revalidatedAt: new Date(revalidatedAt).toISOString() }),
+      run: run.id,
+      raw: `sha256:${raw}`,
+      source,
+      rules: { ...rules },
+    };
+    if (problems.length > 0) {
+      receipt.problems = (problems as Problem[]).map((problem) =>
+        masked.includes(problem.field) ? { ...problem, text: MASK } : problem,
+      );
+    }
+    return { ...values, _provenance: receipt };
+  };
+}
+
+/** A run's records as users see them. */
+export async function* recordsOf(
+  store: Store,
+  run: StoredRun,
+  options: RecordOptions = {},
+): AsyncGenerator<CollectedRecord> {
+  const presenters = new Map(run.layout.map((source) => [source.name, presenter(run, source, options)]));
+  for await (const record of store.runs.records(run.id)) {
+    const present = presenters.get(record.source);
+    if (present) yield present(record);
+  }
+}

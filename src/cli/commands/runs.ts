@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import { safeJson } from '../../json.ts';
+import { figure, momentOf } from '../../wording.ts';
+import { examples, PLAN_ARGUMENT, storeFlag } from '../flags.ts';
+import { emit, print, table, tell } from '../terminal.ts';
+
+async function runs(plan: string | undefined, flags: { store?: string; json?: boolean }): Promise<void> {
+  const { listRuns } = await import('../../crawl/index.ts');
+  const { storeExists, storeLocation } = await import('../../store/index.ts');
+  const { nameOf, withStore } = await import('../stored.ts');
+  const location = storeLocation(flags.store);
+  const name = plan === undefined ? undefined : await nameOf(plan);
+  const isNew = !flags.store && !storeExists(location);
+  const listings = isNew ? [] : await withStore(location, (store) => listRuns(store, name));
+
+  if (flags.json) return emit(`${safeJson(listings, 2)}\n`);
+  if (listings.length === 0) return tell(`There are no runs${name ? ` of ${name}` : ''} in ${location}.`);
+  const rows = listings.map((one) => [
+    one.run,
+    one.plan,
+    momentOf(Date.parse(one.startedAt)),
+    one.outcome,
+    figure(one.pages),
+    figure(one.records),
+  ]);
+  return print(...table(['Run', 'Plan', 'Started', 'Outcome', 'Pages', 'Records'], rows));
+}
+
+export function addRuns(program: Command): void {
+  program
+    .command('runs')
+    .description('list the runs in the store, the newest first')
+    .argument('[plan]', `${PLAN_ARGUMENT} (default: all)`)
+    .option('--json', 'print JSON')
+    .addOption(storeFlag())
+    .addHelpText('after', examples('runs lamp-prices'))
+    .action(runs);
+}

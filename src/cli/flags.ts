@@ -1,0 +1,26 @@
+import { Option } from 'commander';
+
+export const storeFlag = (): Option =>
+  new Option('--store <folder>', 'the store (default: $MANNERLY_STORE, or ./.mannerly)');
+
+export const outFlag = (): Option =>
+  new Option('-o, --out <file>', 'write the records to a .jsonl or .csv file; - is standard output');
+
+export const formatFlag = (): Option =>
+  new Option('--format <format>', "jsonl or csv (default: by the file's ending, or jsonl)");
+
+export const personalFlag = (): Option =>
+  new Option('--include-personal', 'give the values of fields that are marked personal');
+
+export const PLAN_ARGUMENT = "a plan's file, or the name of a plan in the store";
+
+export const examples = (...lines: string[]): string =>
+  `\nExample${lines.length > 1 ? 's' : ''}:\n${lines.map((line) => `  mannerly ${line}`).join('\n')}`;
+
+/** A command for the user to type next, spelt the way that this one was started. */
+export function commandLine(words: string[], store?: string): string {
+  const quoted = (word: string): string =>
+    /^[\p{L}\p{N}_./:=@-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const program = process.env.npm_command ? 'npx mannerly' : 'mannerly';
+  return [program, ...[...words, ...(store ? ['--store', store] : [])].map(quoted)].join(' ');
+}

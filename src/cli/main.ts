@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+// Each command loads the library inside its action, so that `--help` and the light commands start at once.
+import { Command, CommanderError } from 'commander';
+import { codeOf, MannerlyError } from '../errors.ts';
+import { VERSION } from '../version.ts';
+import { addDemo } from './commands/demo.ts';
+import { addExport } from './commands/export.ts';
+import { addRun } from './commands/run.ts';
+import { addRuns } from './commands/runs.ts';
+import { EXIT, exitCodeOf } from './exit-codes.ts';
+import { examples } from './flags.ts';
+import { tell } from './terminal.ts';
+
+const program = new Command('mannerly')
+  .description("Collects data from websites in a way that you could defend to the site's owner.")
+  .version(VERSION)
+  .showHelpAfterError('Add --help to see the usage.')
+  .addHelpText('after', examples('demo', 'run lamps.yaml --out lamps.csv'))
+  .exitOverride();
+
+for (const add of [addDemo, addRun, addExport, addRuns]) add(program);
+
+// Each write to standard output handles its own fault, and nobody is left to tell of one on standard error.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  } else if (error instanceof MannerlyError) {
+    tell(error.message);
+    process.exitCode = exitCodeOf(error);
+  } else if (codeOf(error) !== 'EPIPE') {
+    tell(
+      `This is a fault in mannerly itself. Please report it, with the following.\n${error instanceof Error ? error.stack : error}`,
+    );
+    process.exitCode = EXIT.failed;
+  }
+}

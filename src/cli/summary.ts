@@ -1,0 +1,119 @@
+import type { Outcome, RunSummary, SkipReason } from '../crawl/index.ts';
+import { clipped, counted, figure, sizeOf, spanOf } from '../wording.ts';
+import type { Line, Style } from './terminal.ts';
+
+const HEADLINES: Record<Outcome, [Style, string]> = {
+  done: ['green', 'done'],
+  failed: ['red', 'failed'],
+  refused: ['red', 'the site said no'],
+  deferred: ['yellow', 'deferred'],
+  stopped: ['yellow', 'stopped'],
+};
+
+/** In the order that they are shown, with how many examples each is worth. */
+const REASONS: Record<SkipReason, [words: string, examples: number]> = {
+  failed: ['could not be fetched', 5],
+  refused: ['refused by the site', 3],
+  login: ['behind a login', 3],
+  disallowed: ['disallowed by robots.txt', 3],
+  dead: ['dead', 5],
+  'too-large': ['over a limit', 5],
+  'private-address': ['at a private address', 3],
+  nofollow: ['marked nofollow', 0],
+  'not-html': ['not HTML', 1],
+  excluded: ['excluded by the plan', 0],
+  'off-site': ['on another site', 0],
+  depth: ['beyond limits.depth', 0],
+  limit: ["beyond the plan's limits", 0],
+};
+
+const ASK = "Ask the site's owner for access, or for a feed.";
+const START_MENDS: Partial<Record<SkipReason, string>> = {
+  disallowed: ASK,
+  refused: ASK,
+  login: ASK,
+  dead: 'Check the URL in a browser.',
+  failed: 'Try again later.',
+  'off-site': 'If that is the site you mean, and the checklist holds for it, make it the start URL.',
+  excluded: 'Change exclude, or the start URL.',
+  'not-html': 'CSS rules need an HTML page.',
+};
+
+function skipLines({ skipped }: RunSummary, labelOf: (source: string) => string): string[] {
+  const order = Object.keys(REASONS);
+  return skipped
+    .toSorted((a, b) => Number(b.atStart) - Number(a.atStart) || order.indexOf(a.reason) - order.indexOf(b.reason))
+    .flatMap(({ source, reason, atStart, count, examples }) => {
+      const [words, worth] = REASONS[reason];
+      const shown = examples.slice(0, atStart && reason !== 'limit' ? undefined : worth);
+      const mend = atStart && START_MENDS[reason];
+      return [
+        `${labelOf(source)}${counted(count, atStart ? 'start URL' : 'link')} ${words}${mend ? `. ${mend}` : ''}`,
+        ...shown.map(({ url, detail, referrer }) => {
+          const from = reason === 'dead' && referrer ? `; linked from ${clipped(referrer, 200)}` : '';
+          return `  ${clipped(url, 200)}${detail ? `: ${detail.replace(/^robots.txt disallows it \((.*)\)$/, '$1')}` : ''}${from}`;
+        }),
+        ...(shown.length > 1 && count > shown.length ? [`  and ${figure(count - shown.length)} more`] : []),
+      ];
+    });
+}
+
+function fieldLines({ fields }: RunSummary, labelOf: (source: string) => string): string[] {
+  return fields.flatMap(({ source, field, filled, empty, dropped, problems }) => {
+    const facts = [
+      empty > 0 && `empty in ${filled > 0 ? `${figure(empty)} of` : 'all'} ${counted(filled + empty, 'record')}`,
+      dropped > 0 && `required, and missing in ${counted(dropped, 'dropped record')}`,
+    ].filter(Boolean);
+    if (facts.length === 0 && problems.length === 0) return [];
+    return [
+      `${labelOf(source)}${field}: ${facts.join('; ') || 'some items are empty'}`,
+      ...problems.map(({ count, text, problem, url }) => {
+        const more = count > 1 ? ` and ${figure(count - 1)} more` : '';
+        return `  ${text === undefined ? 'a value' : `"${clipped(text, 50).replace(/\s+/g, ' ')}"`} ${problem} (${clipped(url, 200)}${more})`;
+      }),
+    ];
+  });
+}
+
+function savedLines({ saved: { requests, notModified, bytes } }: RunSummary): string[] {
+  const ways = [
+    requests > 0 && `${counted(requests, 'request')} by stored copies`,
+    notModified > 0 && `${counted(notModified, 'download')} by 304s`,
+  ];
+  return requests + notModified > 0 ? [`${ways.filter(Boolean).join(' and ')}: ${sizeOf(bytes)}`] : [];
+}
+
+function leftLines({ waiting, hosts }: RunSummary): string[] {
+  if (waiting === 0) return [];
+  const canWait = hosts.some(({ state }) => state === 'deferred');
+  return [
+    `${counted(waiting, 'URL')}. The next run resumes here${canWait ? ', or stays for it with --wait' : ''}; --restart begins anew.`,
+    ...hosts
+      .slice(0, 10)
+      .map(({ host, state, message }) => (state === 'blocked' ? message : `${host} is deferred: ${message}`)),
+    ...(hosts.length > 10 ? [`and ${counted(hosts.length - 10, 'more host')}`] : []),
+  ];
+}
+
+/** The closing summary. `took` is this process's own time. */
+export function summaryLines(summary: RunSummary, took: number): Line[] {
+  const { plan, run, outcome, pages, records, requests, bytes, fields, notes } = summary;
+  const isSingle = fields.every(({ source }) => source === fields[0]?.source);
+  const labelOf = (source: string): string => (isSingle ? '' : `${source}: `);
+  const sections = {
+    Fetched: [
+      `${counted(pages, 'page')} and ${counted(records, 'record')}, in ${counted(requests, 'request')} (${sizeOf(bytes)})`,
+    ],
+    Saved: savedLines(summary),
+    Skipped: skipLines(summary, labelOf),
+    Fields: fieldLines(summary, labelOf),
+    Left: leftLines(summary),
+    Note: notes,
+  };
+  return [
+    [['bold', `${plan}: `], HEADLINES[outcome], ` after ${spanOf(took)} (run ${run})`],
+    ...Object.entries(sections).flatMap(([title, lines]) =>
+      lines.map((line, index): Line => [['dim', `  ${index ? '' : title}`.padEnd(11)], line]),
+    ),
+  ];
+}

@@ -1,0 +1,36 @@
+import { type CrawlOptions, crawlPlan } from '../crawl/index.ts';
+import type { Plan } from '../plan/index.ts';
+import { EXIT } from './exit-codes.ts';
+import { openDisplay } from './progress.ts';
+import { summaryLines } from './summary.ts';
+import { tell } from './terminal.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+/** npm passes a Ctrl-C on to a program that has had it from the terminal already. */
+const ECHO_WITHIN = 250;
+
+/** Runs a plan with live progress and a closing summary, stops it cleanly on Ctrl-C, and sets the exit code. */
+export async function watchedRun(plan: Plan, store: string, options: CrawlOptions): ReturnType<typeof crawlPlan> {
+  const began = Date.now();
+  const display = await openDisplay(plan.name);
+  const stop = new AbortController();
+  let stoppedAt = 0;
+  const interrupt = (): void => {
+    // Every page is committed whole, so leaving at once loses only what is on the wire.
+    if (stoppedAt && Date.now() - stoppedAt > ECHO_WITHIN) process.exit(EXIT.stopped);
+    if (stoppedAt) return;
+    stoppedAt = Date.now();
+    display.say('Stopping once the requests under way have finished. Press Ctrl-C again to leave at once.');
+    stop.abort();
+  };
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  const result = await crawlPlan(plan, store, { ...options, signal: stop.signal, onProgress: display.show }).finally(
+    () => {
+      display.end();
+      if (!stoppedAt) for (const signal of SIGNALS) process.off(signal, interrupt);
+    },
+  );
+  tell(...summaryLines(result.summary, Date.now() - began));
+  process.exitCode = EXIT[result.summary.outcome];
+  return result;
+}

@@ -80,5 +80,6 @@ async function liveDisplay(plan: string): Promise<Display> {
   };
 }
 
+/** A terminal that reports no height, as some in containers do, has no room to redraw in. */
 export const openDisplay = async (plan: string): Promise<Display> =>
-  isTerminal(process.stderr) ? liveDisplay(plan) : plainDisplay(plan);
+  isTerminal(process.stderr) && process.stderr.rows > 2 ? liveDisplay(plan) : plainDisplay(plan);

@@ -66,14 +66,14 @@ export function readYaml(bytes: Buffer, file: string): { data: unknown; locate: 
   const locate: Locate = (path, at) => {
     let node: unknown = document.contents;
     let found = node;
-    for (const [index, step] of path.entries()) {
+    for (const step of path) {
       if (isAlias(node)) node = node.resolve(document);
       // A list may be written as its only item.
       if (typeof step === 'number' && !isSeq(node)) continue;
       const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
       node = isSeq(node) ? node.items[Number(step)] : pair?.value;
       if (!pair && !node) break;
-      const isValue = at === 'value' && index === path.length - 1 && isScalar(node) && node.value !== null;
+      const isValue = at === 'value' && isScalar(node) && node.value !== null;
       found = isValue || !pair ? node : pair.key;
     }
     const { line, col } = lineCounter.linePos((isNode(found) && found.range?.[0]) || 0);

@@ -1,0 +1,92 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import { outerHtml, parseHtml } from '../src/documents/index.ts';
+import { Page } from '../src/extract/index.ts';
+import { program, pythonManual } from './support/outside.ts';
+import { serve } from './support/site.ts';
+
+const executablePath = program('chromium');
+const manual = pythonManual();
+const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
+
+const PAGES = [
+  ['text/html', bytes('<table>x<tr><td>a<td><b>b<p>c</b>d</table><p>e<div>f</div></p><a href=1><a href=2>g')],
+  [
+    'text/html',
+    bytes(
+      '<!doctype html><svg><title>t</title><a href="s">s</a><foreignObject><p>h</svg><ul><li>a<li>b</ul>&notit; &#128;',
+    ),
+  ],
+  [
+    'text/html',
+    bytes(
+      '<base href="/deep/er/"><noscript><a href="../n">n</a></noscript><textarea><a href=no></textarea><template><a href=t></a></template>',
+    ),
+  ],
+  [
+    'text/html; charset=iso-8859-1',
+    bytes('<p>', [0x80, 0x93, 0xe9], '<a href="/', [0xe9], '?q=', [0xe9], ' &#x65e5;">x</a>'),
+  ],
+  [
+    'text/html',
+    bytes(
+      '<meta http-equiv=content-type content="text/html; charset=Shift_JIS"><a href="?q=',
+      [0x93, 0xfa],
+      '">',
+      [0x96, 0x7b],
+    ),
+  ],
+  ['text/html', bytes('<meta charset=gb2312><p>', [0xd6, 0xd0, 0xce, 0xc4])],
+  ['text/html', bytes('<meta charset=windows-1255><p dir=rtl>', [0xf9, 0xec, 0xe5, 0xed])],
+  ['text/html; charset=latin1', Buffer.from('\uFEFF<p>é日<a href=" \\x\ty?é">', 'utf16le')],
+  ['text/html; charset=utf-8', bytes('<p>a', [0xc3, 0x28, 0xf0, 0x9f], 'b\r\nc\0d')],
+];
+
+test.skipIf(!executablePath || !manual)(
+  'builds the tree that Chromium builds, and finds the links that it finds',
+  async () => {
+    const real = ['library/re.html', 'tutorial/index.html'].map((path) => [
+      'text/html',
+      readFileSync(join(manual, path)),
+    ]);
+    const pages = [...PAGES, ...real];
+    const site = await serve(
+      Object.fromEntries(
+        pages.map(([type, body], index) => [`/${index}`, { body, headers: { 'content-type': type } }]),
+      ),
+    );
+    const browser = await chromium.launch({
+      executablePath,
+      args: [
+        '--disable-background-networking',
+        '--disable-component-update',
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+      ],
+    });
+    onTestFinished(() => browser.close());
+    const tab = await browser.newPage({ javaScriptEnabled: false });
+
+    for (const [index, [type, body]] of pages.entries()) {
+      await tab.goto(site.url(`/${index}`));
+      const theirs = await tab.evaluate(() => ({
+        html: document.documentElement.outerHTML,
+        links: [...document.querySelectorAll('a[href]')]
+          .filter((link) => link.getAttribute('href').split('#')[0])
+          .map(
+            (link) =>
+              (typeof link.href === 'string' ? link.href : new URL(link.href.baseVal, document.baseURI).href).split(
+                '#',
+              )[0],
+          )
+          .filter((href) => href.startsWith('http')),
+      }));
+      const ours = parseHtml(body, type);
+      expect(outerHtml(ours.root.children.find(({ name }) => name === 'html')), `page ${index}`).toBe(theirs.html);
+      expect(new Set(new Page(ours, tab.url()).links().map(({ url }) => url.href)), `page ${index}`).toEqual(
+        new Set(theirs.links),
+      );
+    }
+  },
+);

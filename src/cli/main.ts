@@ -5,6 +5,7 @@ import { codeOf, MannerlyError } from '../errors.ts';
 import { VERSION } from '../version.ts';
 import { addDemo } from './commands/demo.ts';
 import { addExport } from './commands/export.ts';
+import { addRobots } from './commands/robots.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { EXIT, exitCodeOf } from './exit-codes.ts';
@@ -18,7 +19,7 @@ const program = new Command('mannerly')
   .addHelpText('after', examples('demo', 'run lamps.yaml --out lamps.csv'))
   .exitOverride();
 
-for (const add of [addDemo, addRun, addExport, addRuns]) add(program);
+for (const add of [addDemo, addRun, addExport, addRuns, addRobots]) add(program);
 
 // Each write to standard output handles its own fault, and nobody is left to tell of one on standard error.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

@@ -51,7 +51,8 @@ export async function runJob(
   const gate = new Gate({
     ...conduct,
     memory: store.memory,
-    run,
+    run: run.id,
+    since: run.startedAt,
     stay,
     clock,
     lookup,

@@ -2,6 +2,13 @@ import { MannerlyError } from '../errors.ts';
 
 export type Refusal = 'disallowed' | 'blocked' | 'deferred' | 'private-address';
 
+const STATES: Record<Refusal, string> = {
+  disallowed: 'off limits',
+  blocked: 'off limits',
+  deferred: 'left for later',
+  'private-address': 'not requested',
+};
+
 /** The gate will not make this request: the site said no, or not now, or the address is not a public one. */
 export class RefusedError extends MannerlyError {
   override name = 'RefusedError';
@@ -13,7 +20,7 @@ export class RefusedError extends MannerlyError {
   readonly until: Date | undefined;
 
   constructor(code: Refusal, url: URL, reason: string, { mend, until }: { mend?: string; until?: number } = {}) {
-    super(code, `${url.href} was not requested: ${reason}.${mend ? ` ${mend}` : ''}`);
+    super(code, `${url.href} is ${STATES[code]}: ${reason}.${mend ? ` ${mend}` : ''}`);
     this.url = url.href;
     this.reason = reason;
     this.until = until === undefined ? undefined : new Date(until);

@@ -21,8 +21,10 @@ export interface GateOptions {
   identity: Identity;
   pace: Pace;
   memory: Memory;
-  /** The run that the requests are for. A robots.txt from before it began is asked for again. */
-  run?: { id: string; startedAt: number };
+  /** The run that the requests are for. */
+  run?: string;
+  /** A robots.txt that was read before this is asked for again. Default: any of the last 24 hours is used. */
+  since?: number;
   /** Sit long waits out, instead of deferring. */
   stay?: boolean | undefined;
   /** Told when an origin's robots.txt cannot be read, and something stands in for it. */
@@ -53,7 +55,17 @@ export class Gate {
   readonly #closing = new AbortController();
   readonly #underWay = new Set<Promise<unknown>>();
 
-  constructor({ identity, pace, memory, run, stay = false, onNote, clock = systemClock, lookup }: GateOptions) {
+  constructor({
+    identity,
+    pace,
+    memory,
+    run,
+    since = 0,
+    stay = false,
+    onNote,
+    clock = systemClock,
+    lookup,
+  }: GateOptions) {
     setMaxListeners(0, this.#stopping.signal, this.#closing.signal);
     this.#token = identity.token;
     this.#memory = memory;
@@ -61,11 +73,11 @@ export class Gate {
     this.#routes = new Routes(lookup);
     this.#turns = new Turns(memory, pace, clock, stay);
     const wire = { routes: this.#routes, clock, timeout: pace.timeout };
-    this.#sender = new Sender(wire, userAgentOf(identity), run?.id ?? null, this.#closing.signal);
+    this.#sender = new Sender(wire, userAgentOf(identity), run ?? null, this.#closing.signal);
     this.#robots = new RobotsReader({
       memory,
       clock,
-      since: run?.startedAt ?? 0,
+      since,
       obtain: (request, stillHolds) =>
         this.#obtain(request, { purpose: 'robots', crawlDelay: 0, robots: null, stillHolds }),
       onNote,

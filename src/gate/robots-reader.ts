@@ -137,7 +137,7 @@ export class RobotsReader {
       return { robots: parseRobots(''), fetch: null, expires, note: `${unread} for 30 days, so it counts as missing` };
     const body = standIn === 'last-copy' && good?.raw ? await this.#memory.raw(good.raw) : undefined;
     if (good && body) return { ...readingFrom(good, body), expires, note: `${unread}, so its last good copy is used` };
-    throw new RefusedError('deferred', url, unread, {
+    throw new RefusedError('deferred', new URL(url.origin), unread, {
       until: now + OUTAGE_REST,
       mend: 'Nothing is fetched from a site until its robots.txt can be read. Try again later.',
     });

@@ -56,7 +56,8 @@ function limited(text: string): RobotsText {
 
 /** The file's text, with `\n` for every line end. A line that the limit cuts is dropped: half a rule is another rule. */
 export function textOf(input: RobotsInput): RobotsText {
-  const read = typeof input === 'string' ? limited(input) : decode(new Uint8Array(input));
+  const read =
+    typeof input === 'string' ? limited(input) : decode(ArrayBuffer.isView(input) ? input : new Uint8Array(input));
   let text = read.text.replace(LEADING_MARK, '');
   if (text.includes('\r')) text = text.replace(/\r\n?/g, '\n');
   if (read.cut) text = text.slice(0, text.lastIndexOf('\n') + 1);

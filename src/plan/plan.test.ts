@@ -54,6 +54,8 @@ describe('a plan as people save and type it', () => {
     ['UTF-16', Buffer.from(`\uFEFF${PLAN}`, 'utf16le')],
     ['no-break spaces', PLAN.replaceAll('\n  ', '\n\u00a0\u00a0')],
     ['JSON with tabs and a $schema', JSON.stringify({ $schema: 'plan.schema.json', ...parse(PLAN) }, null, '\t')],
+    ['a no-break space after a key', edited('name: lamp-', 'name:\u00a0lamp-')],
+    ['a Markdown fence', `\`\`\`yaml\n${PLAN}\`\`\`\n`],
     ['Yes', edited('required: true', 'required: Yes')],
     ['capitals in a choice', edited('type: money', 'type: Money')],
     ['one URL for a list', edited('[https://shop.example/lamps/]', 'https://shop.example/lamps/')],
@@ -136,6 +138,7 @@ describe('a bad plan names the place, the cause and the mend', () => {
 
   test.each([
     ['', /is empty/],
+    [`// Lamps\n${JSON.stringify(parse(PLAN), null, 1)}`, /:1:1 {2}A comment starts with #/],
     ['just words', /:1:1 {2}should be a mapping/],
     [Buffer.from(PLAN, 'latin1'), /:6:69 {2}This is not UTF-8/],
     ['#'.repeat(5 * 1024 * 1024), /over 4 MiB/],

@@ -34,8 +34,9 @@ function decode(bytes: Buffer, file: string): string {
 export function readYaml(bytes: Buffer, file: string): { data: unknown; locate: Locate } {
   const text = decode(bytes, file)
     .replace(/\r\n?/g, '\n')
-    // Text copied from a web page is indented with no-break spaces.
-    .replace(/^[ \u00a0]+/gm, (indent) => ' '.repeat(indent.length));
+    // Text that is copied from a page comes with no-break spaces, and may come with its Markdown fence.
+    .replace(/^[ \u00a0]+|(?<=\w"?:)\u00a0/gm, (spaces) => ' '.repeat(spaces.length))
+    .replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, '$1$2');
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
   const faultAt = (offset: number, message: string): PlanError => {
@@ -47,6 +48,7 @@ export function readYaml(bytes: Buffer, file: string): { data: unknown; locate: 
   const error = document.errors.find(({ code }) => code === 'TAB_AS_INDENT') ?? document.errors[0];
   if (error) {
     const general = `${error.message}. ${/INDENT|MISSING_CHAR/.test(error.code) ? CHECK_INDENT : NEEDS_QUOTES}`;
+    if (text.startsWith('//', error.pos[0])) throw faultAt(error.pos[0], 'A comment starts with #, not with //.');
     throw faultAt(error.pos[0], MENDS[error.code] ?? general);
   }
   visit(document, {

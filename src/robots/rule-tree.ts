@@ -41,13 +41,16 @@ export class RuleTree {
 
   #split(): void {
     const rules = this.#rules;
-    const first = rules[0]?.prefix ?? '';
-    let depth = first.length;
-    for (const { prefix } of rules) {
-      let shared = this.#depth;
-      while (shared < depth && prefix.charCodeAt(shared) === first.charCodeAt(shared)) shared += 1;
-      depth = shared;
+    let shared = rules[0]?.prefix ?? '';
+    // From the end, since a file is often sorted, and then its last rule differs soonest from its first.
+    for (let index = rules.length - 1; index > 0 && shared.length > this.#depth; index -= 1) {
+      const prefix = rules[index]?.prefix ?? '';
+      if (prefix.substring(0, shared.length) === shared) continue;
+      let same = this.#depth;
+      while (same < prefix.length && prefix[same] === shared[same]) same += 1;
+      shared = shared.substring(0, same);
     }
+    const depth = shared.length;
     this.#rules = [];
     this.#depth = depth;
     this.#branches = new Map();

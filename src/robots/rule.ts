@@ -24,7 +24,8 @@ export class Rule {
   /** Takes each piece between wildcards at its first place. That never loses a match, so nothing is tried twice. */
   matches(path: string): boolean {
     const { prefix, pattern } = this;
-    if (!path.startsWith(prefix)) return false;
+    // V8 compares two strings natively, and runs `startsWith` a character at a time.
+    if (path.substring(0, prefix.length) !== prefix) return false;
     if (prefix.length === pattern.length) return true;
     if (pattern[prefix.length] === '$') return path.length === prefix.length;
     this.#pieces ??= pattern.slice(prefix.length).split('*').filter(Boolean);

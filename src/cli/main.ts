@@ -8,6 +8,7 @@ import { addExport } from './commands/export.ts';
 import { addRobots } from './commands/robots.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
+import { addUnblock } from './commands/unblock.ts';
 import { EXIT, exitCodeOf } from './exit-codes.ts';
 import { examples } from './flags.ts';
 import { tell } from './terminal.ts';
@@ -19,7 +20,7 @@ const program = new Command('mannerly')
   .addHelpText('after', examples('demo', 'run lamps.yaml --out lamps.csv'))
   .exitOverride();
 
-for (const add of [addDemo, addRun, addExport, addRuns, addRobots]) add(program);
+for (const add of [addDemo, addRun, addExport, addRuns, addRobots, addUnblock]) add(program);
 
 // Each write to standard output handles its own fault, and nobody is left to tell of one on standard error.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

@@ -6,7 +6,7 @@ export type { Copy, Evidence, Fetch, HostState, Memory, RawCopy, RobotsMemo } fr
 export { PassingMemory } from './passing-memory.ts';
 export { type GateRequest, type Head, isSuccess, type Origin, type Reply, type Sink } from './request.ts';
 export type { Reading } from './robots-reader.ts';
-export { unblocked } from './rules/blocks.ts';
+export { refuseIfBlocked, unblocked } from './rules/blocks.ts';
 export { withoutCredentials } from './rules/credentials.ts';
 export { PAGE_LIMIT, STREAM_LIMIT, URL_LIMIT } from './rules/limits.ts';
 export { sendsToLogin } from './rules/login.ts';

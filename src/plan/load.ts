@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { causeInWords } from '../disk.ts';
-import { MannerlyError } from '../errors.ts';
+import { MannerlyError, messageOf } from '../errors.ts';
 import { sizeOf } from '../wording.ts';
 import { type Identity, identity } from './identity.ts';
 import { type Pace, pace } from './pace.ts';
@@ -26,8 +26,13 @@ export function checkPlan(input: unknown, locate = input instanceof Object ? loc
 }
 
 /** Checks the identity and the pace of a program that has no plan. */
-export const checkConduct = (input: { identity: unknown; pace: unknown }): { identity: Identity; pace?: Pace } =>
-  checked(section({ identity, pace: optional(pace) }), input);
+export function checkConduct(input: { identity: unknown; pace: unknown }): { identity: Identity; pace?: Pace } {
+  try {
+    return checked(section({ identity, pace: optional(pace) }), input);
+  } catch (cause) {
+    throw new MannerlyError('bad-usage', messageOf(cause), { cause });
+  }
+}
 
 /**
  * Reads a plan from a YAML or JSON file. Its checklist may still be open.

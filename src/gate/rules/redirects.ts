@@ -21,14 +21,14 @@ export function locationOf(from: URL, { headers }: Head): URL | null {
 
 /**
  * The next hop of a redirect. `chain` holds the hops before `from`.
- * A site may lead back to a page once, after it has set a cookie; any other return is a loop.
+ * With `mayReturn`, as after a cookie was set, a site may lead back to a page once. Any other return is a loop.
  */
-export function nextHop(chain: readonly string[], from: URL, head: Head, cookieWasSet: boolean): URL | FetchError {
+export function nextHop(chain: readonly string[], from: URL, head: Head, mayReturn: boolean): URL | FetchError {
   const fault = (reason: string): FetchError => new FetchError('bad-redirect', from, reason);
   const to = locationOf(from, head);
   if (!to) return fault(`it answered ${head.status} with no http or https URL to go to`);
   const visits = [...chain, from.href].filter((hop) => hop === to.href).length;
-  if (visits > (cookieWasSet ? 1 : 0)) return fault(`it redirects in a loop, back to ${to.href}`);
+  if (visits > (mayReturn ? 1 : 0)) return fault(`it redirects in a loop, back to ${to.href}`);
   return chain.length < REDIRECT_LIMIT
     ? to
     : fault(`it is more than ${REDIRECT_LIMIT} redirects from ${chain[0]}, which is the limit`);

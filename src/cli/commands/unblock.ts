@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { MannerlyError } from '../../errors.ts';
+import { examples, storeFlag } from '../flags.ts';
+import { tell } from '../terminal.ts';
+
+async function unblock(written: string, flags: { reason: string; store?: string }): Promise<void> {
+  const { unblocked } = await import('../../gate/index.ts');
+  const { storeLocation } = await import('../../store/index.ts');
+  const { withStore } = await import('../stored.ts');
+  const host = URL.parse(written.includes('://') ? written : `http://${written}`)?.hostname;
+  const reason = flags.reason.trim();
+  if (!host) throw new MannerlyError('bad-usage', `"${written}" is not a host. Give its name, such as shop.example.`);
+  if (!/[\p{L}\p{N}]/u.test(reason))
+    throw new MannerlyError('bad-usage', '--reason is empty. Say who at the site agreed, and when.');
+
+  const location = storeLocation(flags.store);
+  const now = Date.now();
+  const lifted = await withStore(location, (store) =>
+    store.unblock(host, reason, now, (state) => unblocked(state, now)),
+  );
+  if (lifted === undefined) {
+    throw new MannerlyError(
+      'not-found',
+      `${host} is not blocked in ${location}, so nothing was changed. A wait of under a week is not lifted.`,
+    );
+  }
+  tell(`${host} is unblocked, and your reason is on record. The block was: ${lifted}.`);
+}
+
+export function addUnblock(program: Command): void {
+  program
+    .command('unblock')
+    .description("lift a host's block, once the site has agreed")
+    .argument('<host>', "the host's name, or a URL on it")
+    .requiredOption('--reason <text>', 'why it is in order to go on; it is kept in the store')
+    .addOption(storeFlag())
+    .addHelpText('after', examples('unblock shop.example --reason "Their webmaster agreed by mail on 2026-12-04."'))
+    .action(unblock);
+}

@@ -1,0 +1,100 @@
+import {
+  FetchError,
+  type Gate,
+  isRedirect,
+  type Memory,
+  nextHop,
+  RefusedError,
+  type Reply,
+  refuseIfBlocked,
+} from '../gate/index.ts';
+import { follow } from '../signals.ts';
+import { firstHop, type Hop, hopAfter } from './hops.ts';
+import { BodyPipe, type Place, responseOf } from './response.ts';
+
+/** Does what `fetch` does, with every hop through the gate. */
+export class Client {
+  readonly #gate: Gate;
+  readonly #memory: Memory;
+  readonly #token: string;
+  /**
+   * Calls that are not over, although their response may have been handed out.
+   * This also keeps each Request, which stops following the caller's signal once it is collected.
+   */
+  readonly #underWay = new Map<Request, Promise<unknown>>();
+
+  constructor(gate: Gate, memory: Memory, token: string) {
+    this.#gate = gate;
+    this.#memory = memory;
+    this.#token = token;
+  }
+
+  /** Settles once the head of the last hop has come. A fault after that goes to the body's reader. */
+  send(request: Request): Promise<Response> {
+    return new Promise((resolve, reject) => {
+      const aborter = new AbortController();
+      const unfollow = follow(aborter, request.signal);
+      let pipe: BodyPipe | undefined;
+      const streamAt =
+        (place: Place): Hop['stream'] =>
+        (head) => {
+          pipe = new BodyPipe((reason) => aborter.abort(reason));
+          resolve(responseOf(head, pipe.readable, place));
+          return pipe.write;
+        };
+      const call = this.#follow(request, aborter.signal, streamAt)
+        .then(({ reply, place }) => {
+          if (pipe) return pipe.end();
+          if (reply.failure) throw reply.failure;
+          resolve(responseOf(reply, reply.body, place));
+        })
+        .catch((error: unknown) => (pipe ? pipe.fail(error) : reject(error)))
+        .finally(() => {
+          unfollow();
+          this.#underWay.delete(request);
+        });
+      this.#underWay.set(request, call);
+    });
+  }
+
+  async allows(url: URL): Promise<boolean> {
+    try {
+      refuseIfBlocked(await this.#memory.host(url.hostname), url);
+      return (await this.#gate.robotsOf(url, true)).robots.allows(url, this.#token);
+    } catch (error) {
+      if (error instanceof RefusedError) return false;
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#gate.close();
+    await Promise.all(this.#underWay.values());
+  }
+
+  async #follow(
+    request: Request,
+    signal: AbortSignal,
+    streamAt: (place: Place) => Hop['stream'],
+  ): Promise<{ reply: Reply; place: Place }> {
+    signal.throwIfAborted();
+    let hop = await firstHop(request);
+    const named = hop.url.hostname;
+    const chain: string[] = [];
+    for (let mayReturn = false; ; ) {
+      const place = { url: hop.url, method: hop.method, redirected: chain.length > 0 };
+      const reply = await this.#gate.request({ ...hop, signal, stream: streamAt(place) });
+      if (reply.evidence) await this.#memory.remember(reply.evidence);
+      if (!isRedirect(reply.status) || !reply.headers.location || request.redirect === 'manual')
+        return { reply, place };
+      if (request.redirect === 'error')
+        throw new FetchError('bad-redirect', hop.url, "it redirects, and the call has redirect: 'error'");
+      // A form's page is rightly asked for again after it is posted to.
+      mayReturn ||= !!reply.headers['set-cookie'] || hop.method !== 'GET';
+      const to = nextHop(chain, hop.url, reply, mayReturn);
+      if (to instanceof FetchError) throw to;
+      chain.push(hop.url.href);
+      hop = hopAfter(hop, reply.status, to, named);
+    }
+  }
+}

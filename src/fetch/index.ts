@@ -1,0 +1,1 @@
+export { type PoliteFetch, type PoliteFetchOptions, politeFetch } from './polite-fetch.ts';

@@ -1,0 +1,110 @@
+import { describe, expect, test } from 'vitest';
+import { world } from '../../test/support/crawl.ts';
+import { visitor } from '../../test/support/fetching.ts';
+import { query } from '../../test/support/folders.ts';
+import { html, page, paths, redirect } from '../../test/support/site.ts';
+import { DAY } from '../clock.ts';
+
+const ARTICLE = `<p>${'Words about the web. '.repeat(80)}</p>`;
+const WIDGET = '<div class="g-recaptcha" data-sitekey="k"></div>';
+
+describe('a challenge', () => {
+  test.each([
+    ['Cloudflare', { status: 403, headers: { 'cf-mitigated': 'challenge' } }],
+    ['Cloudflare', { status: 503, body: '<title>Just a moment...</title>' }],
+    ['Cloudflare', html('<script>(function(){window._cf_chl_opt = {cvId: "3"}})()</script>')],
+    ['AWS WAF', { status: 202, headers: { 'x-amzn-waf-action': 'challenge' } }],
+    ['AWS WAF', { status: 405, headers: { 'x-amzn-waf-action': 'captcha' } }],
+    ['Vercel', { status: 429, headers: { 'x-vercel-mitigated': 'challenge' } }],
+    ['DataDome', { status: 403, body: '<script src="https://ct.captcha-delivery.com/c.js"></script>' }],
+    ['HUMAN', { status: 403, body: '<div id="px-captcha"></div>' }],
+    ['Imperva', html('<iframe id="main-iframe" src="/_Incapsula_Resource?CWUDNSAI=9"></iframe>')],
+    ['Akamai', { status: 428, body: '<iframe src="/_sec/cp_challenge/ak-challenge-4-3.htm"></iframe>' }],
+    ['Anubis', html('<script id="anubis_challenge" type="application/json">{}</script>')],
+    ['captcha', html(`<title>Are you a robot?</title>${WIDGET}`)],
+  ])('from %s blocks the host at once (%#)', async (service, reply) => {
+    const { site, get, errors } = await visitor({ '*': reply });
+    expect([await get('/a'), await get('/b')]).toEqual(['blocked', 'blocked']);
+    expect(site.asked()).toEqual(['/a']);
+    expect(errors[1].message).toMatch(new RegExp(`/a answered \\d+ with .*${service}.*Ask the site's owner`));
+  });
+
+  test.each([
+    ['an article about captchas', html(`<title>Are you a robot? How captchas work</title>${ARTICLE}${WIDGET}`)],
+    ['a contact form', html(`<title>Contact</title><form>${WIDGET}</form>`)],
+    ['a short note', html('<title>Just a moment</title><p>We dropped the captcha. Are you human?</p>')],
+    ['quoted markup', html('<code>&lt;div id="px-captcha"&gt; window._cf_chl_opt = {} cf-mitigated: challenge</code>')],
+    [
+      'a page behind Cloudflare',
+      html('<script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script>', {
+        server: 'cloudflare',
+        'cf-ray': '1',
+      }),
+    ],
+    ['a page behind Imperva', html('<script src="/_Incapsula_Resource?SWJIYLWA=1"></script>')],
+    ['one forbidden page with a form', { status: 403, body: `<title>Members only</title>${WIDGET}` }],
+  ])('is not %s', async (_, reply) => {
+    const { get } = await visitor({ '/a': reply, '/b': html('x') });
+    expect([await get('/a'), await get('/b')]).toEqual([expect.stringMatching(/^\d{3} /), '200 x']);
+  });
+
+  test('in place of robots.txt is no missing file', async () => {
+    const { site, get } = await visitor({ '/robots.txt': { status: 403, headers: { 'cf-mitigated': 'challenge' } } });
+    expect([await get('/'), site.asked()]).toEqual(['blocked', []]);
+  });
+
+  test('gives no record, keeps its copy, and holds for every plan from then on', async () => {
+    const body = '<title>Checking</title>';
+    const { site, clock, store, crawl } = await world({
+      '/': page('/a', '/b'),
+      '*': html(body, { 'cf-mitigated': 'challenge' }),
+    });
+    expect((await crawl()).summary).toMatchObject({
+      outcome: 'refused',
+      records: 1,
+      waiting: 2,
+      hosts: [{ state: 'blocked' }],
+    });
+    const kept =
+      "SELECT url, size FROM hosts JOIN fetches ON fetches.id = state ->> '$.block.fetch' JOIN raws ON raws.id = raw";
+    expect(query(store, kept)).toEqual([{ url: site.url('/a'), size: body.length }]);
+    clock.advance(90 * DAY);
+    expect([(await crawl({ wait: true })).outcome, (await crawl({ name: 'another' })).outcome]).toEqual([
+      'refused',
+      'refused',
+    ]);
+    expect(site.log).toHaveLength(3);
+  });
+});
+
+describe('refusals in a row', () => {
+  test.each([
+    ['401s', { status: 401 }, /5 requests in a row were refused, the last with 401/],
+    ['403s', { status: 403 }, /the last with 403/],
+    [
+      'redirects to a login',
+      ({ path }) => redirect(`/accounts/login/?next=${path}`),
+      /5 pages in a row led to the login at http.*\/accounts\/login\//,
+    ],
+  ])('five %s block the host', async (_, reply, message) => {
+    const { site, crawl } = await world({ '/': page(...paths(20)), '*': reply });
+    const { outcome, summary } = await crawl();
+    expect([outcome, summary.hosts[0].message]).toEqual(['refused', expect.stringMatching(message)]);
+    expect(site.asked()).toEqual(['/', ...paths(5)]);
+  });
+
+  test.each([
+    ['403s', { status: 403 }],
+    ['redirects to a login', redirect('/login')],
+  ])('four %s between open pages do not', async (_, reply) => {
+    const { crawl } = await world({ '/': page(...paths(9)), '/p4': page(), '*': reply });
+    expect((await crawl()).summary).toMatchObject({ outcome: 'done', pages: 2, skipped: [{ count: 8 }] });
+  });
+
+  test('the login page itself does not break the row', async () => {
+    const { get } = await visitor({ '/login': html('Sign in'), '*': redirect('/login') });
+    const answers = [];
+    for (const path of paths(5)) answers.push(await get(path));
+    expect(answers).toEqual([...Array(4).fill('200 Sign in'), 'blocked']);
+  });
+});

@@ -6,6 +6,7 @@ import { decompressed } from './decompress.ts';
 import { FetchError } from './errors.ts';
 import { failureOf } from './failures.ts';
 import { header } from './headers.ts';
+import { watchForOverrun } from './overrun.ts';
 import type { Head, Sink } from './request.ts';
 import { PrivateAddress, privateAddressError, type Routes } from './routes.ts';
 import { PAGE_LIMIT, tooLarge } from './rules/limits.ts';
@@ -111,8 +112,9 @@ export async function exchange(wire: Wire, outgoing: Outgoing): Promise<Exchange
   );
   let drop = (): void => undefined;
   let isCallersFault = false;
+  const path = url.href.slice(url.origin.length).split('#', 1)[0] ?? '/';
+  const overran = watchForOverrun(url.origin + path);
   try {
-    const path = url.href.slice(url.origin.length).split('#', 1)[0] ?? '/';
     const response = await unlessAborted(
       routes
         .to(named)
@@ -129,10 +131,14 @@ export async function exchange(wire: Wire, outgoing: Outgoing): Promise<Exchange
     const plan = await outgoing.onHead(head);
     isCallersFault = false;
     if (plan === 'skip') return result;
-    const declared = method === 'HEAD' || head.status === 304 ? 0 : Number(header(head.headers, 'content-length'));
+    const hasBody = method !== 'HEAD' && head.status !== 304 && head.status !== 204;
+    const declared = hasBody ? Number(header(head.headers, 'content-length')) : Number.NaN;
     if (declared > plan.limit && !plan.truncate) throw tooLarge(url, plan.limit);
     const chunks = patiently(response.body, wire, plan.limit, url, fail);
-    result.body = await gather(decompressed(chunks, header(head.headers, 'content-encoding'), url), plan, url);
+    const whole = await gather(decompressed(chunks, header(head.headers, 'content-encoding'), url), plan, url);
+    if (declared >= 0 && overran())
+      throw new FetchError('bad-response', url, 'its body is longer than its Content-Length');
+    result.body = whole;
   } catch (thrown) {
     if (isCallersFault) throw thrown;
     if (thrown instanceof PrivateAddress) throw privateAddressError(url, thrown.message);
@@ -141,6 +147,7 @@ export async function exchange(wire: Wire, outgoing: Outgoing): Promise<Exchange
   } finally {
     cancel();
     unfollow();
+    overran();
     drop();
     result.endedAt = clock.now();
   }

@@ -78,8 +78,13 @@ export class Gate {
       memory,
       clock,
       since,
-      obtain: (request, stillHolds) =>
-        this.#obtain(request, { purpose: 'robots', crawlDelay: 0, robots: null, stillHolds }),
+      obtain: (request, earlier, stillHolds) =>
+        this.#obtain(request, {
+          purpose: 'robots',
+          crawlDelay: earlier ? crawlDelayOf(earlier, this.#token) : 0,
+          robots: null,
+          stillHolds,
+        }),
       onNote,
     });
   }

@@ -23,6 +23,8 @@ export class PassingMemory implements Memory {
   ): Promise<Change> {
     const changed = change(this.#hosts.get(hostname) ?? {});
     if (changed.state) this.#hosts.set(hostname, changed.state);
+    // As with a store, the next turn begins only once the last one's answer has been remembered.
+    await new Promise(setImmediate);
     return changed;
   }
 

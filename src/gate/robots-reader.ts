@@ -17,8 +17,15 @@ export interface Reading {
   expires: number;
 }
 
-/** Makes one hop. Gives nothing if `isNeeded`, asked after any wait, says that it no longer is. */
-type Obtain = (request: GateRequest, isNeeded: () => Promise<boolean>) => Promise<Reply | undefined>;
+/**
+ * Makes one hop, at the pace that the `earlier` file asks for.
+ * Gives nothing if `isNeeded`, asked after any wait, says that it no longer is.
+ */
+type Obtain = (
+  request: GateRequest,
+  earlier: Robots | undefined,
+  isNeeded: () => Promise<boolean>,
+) => Promise<Reply | undefined>;
 
 interface ReaderOptions {
   memory: Memory;
@@ -67,9 +74,10 @@ export class RobotsReader {
   }
 
   async #read(url: URL, named: boolean): Promise<Reading> {
-    const stored = await this.#stored(url.origin);
-    if (stored) return stored;
-    const outcome = await this.#download(url, named);
+    const { good } = (await this.#memory.robots(url.origin)) ?? {};
+    const earlier = await this.#readingOf(good);
+    if (earlier && this.#isCurrent(good)) return earlier;
+    const outcome = await this.#download(url, named, earlier?.robots, good?.readAt);
     if (outcome === undefined) return this.#read(url, named);
     if (typeof outcome === 'string') {
       const standIn = await this.#standIn(url, outcome);
@@ -80,24 +88,31 @@ export class RobotsReader {
     return readingFrom(outcome.good, outcome.body);
   }
 
-  async #stored(origin: string): Promise<Reading | undefined> {
-    const { good } = (await this.#memory.robots(origin)) ?? {};
-    if (!good || good.readAt < this.#since || this.#clock.now() >= good.readAt + ROBOTS_LIFETIME) return undefined;
-    const body = good.raw === null ? undefined : await this.#memory.raw(good.raw);
-    return good.raw !== null && !body ? undefined : readingFrom(good, body);
+  #isCurrent(good: Good | null | undefined): boolean {
+    return !!good && good.readAt >= this.#since && this.#clock.now() < good.readAt + ROBOTS_LIFETIME;
+  }
+
+  /** Nothing, if the file's raw copy has been deleted since. */
+  async #readingOf(good: Good | null | undefined): Promise<Reading | undefined> {
+    const body = good?.raw ? await this.#memory.raw(good.raw) : undefined;
+    return good && (body || good.raw === null) ? readingFrom(good, body) : undefined;
   }
 
   /** The file; or why it can't be had; or nothing, if another process has read it meanwhile. */
   async #download(
     first: URL,
     named: boolean,
+    earlier: Robots | undefined,
+    lastReadAt: number | undefined,
   ): Promise<{ good: Good; body?: Uint8Array | undefined } | string | undefined> {
     const chain: string[] = [];
-    const isNeeded = async (): Promise<boolean> => !(await this.#stored(first.origin));
+    const isNeeded = async (): Promise<boolean> =>
+      (await this.#memory.robots(first.origin))?.good?.readAt === lastReadAt;
     for (let url = first, cookieWasSet = false; ; ) {
       let reply: Reply | undefined;
       try {
-        reply = await this.#obtain({ url, named: named && url.hostname === first.hostname }, isNeeded);
+        const isSameHost = url.hostname === first.hostname;
+        reply = await this.#obtain({ url, named: named && isSameHost }, isSameHost ? earlier : undefined, isNeeded);
       } catch (error) {
         const isOthersFault =
           error instanceof RefusedError && error.code !== 'deferred' && url.hostname !== first.hostname;
@@ -135,8 +150,8 @@ export class RobotsReader {
     const standIn = standInFor(memo, now);
     if (standIn === 'missing')
       return { robots: parseRobots(''), fetch: null, expires, note: `${unread} for 30 days, so it counts as missing` };
-    const body = standIn === 'last-copy' && good?.raw ? await this.#memory.raw(good.raw) : undefined;
-    if (good && body) return { ...readingFrom(good, body), expires, note: `${unread}, so its last good copy is used` };
+    const lastCopy = standIn === 'last-copy' && (await this.#readingOf(good));
+    if (lastCopy) return { ...lastCopy, expires, note: `${unread}, so its last good copy is used` };
     throw new RefusedError('deferred', new URL(url.origin), unread, {
       until: now + OUTAGE_REST,
       mend: 'Nothing is fetched from a site until its robots.txt can be read. Try again later.',

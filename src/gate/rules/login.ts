@@ -1,5 +1,5 @@
 const PATH =
-  /\/(?:(?:wp-|service)?log[-_]?[io]n|sign[-_]?in|sso|sessions?\/new|oauth2?\/(?:v[\d.]+\/)?auth(?:orize)?|anmelden|connexion|iniciar-sesion|inloggen)(?:\.(?:php|aspx?|jsp|html?|do|action))?(?:[/;]|$)/i;
+  /\/(?:(?:wp-|service)?log[-_]?[io]n|sign[-_]?in|(?<=^\/)sso|sessions?\/new|oauth2?\/(?:v[\d.]+\/)?auth(?:orize)?|anmelden|connexion|iniciar-sesion|inloggen)(?:\.(?:php|aspx?|jsp|html?|do|action))?(?:[/;]|$)/i;
 const HOST = /^(?:login|signin|sso)\./;
 
 export const isLogin = ({ hostname, pathname }: URL): boolean => PATH.test(pathname) || HOST.test(hostname);

@@ -72,6 +72,20 @@ describe('fields', () => {
     expect(read(html, { css: 'time', type: 'html' })).toEqual(['<time datetime="2026-03-04">Wednesday</time>']);
   });
 
+  test.each([
+    ['<b><del>199</del> <ins>149</ins> kr</b>', { css: 'b', type: 'money' }, null],
+    ['<b><a href=/x>More</a></b>', { css: 'b', type: 'url' }, 'https://shop.example/x'],
+    ['<b>https://a.example/x</b>', { css: 'b', type: 'url' }, 'https://a.example/x'],
+    ['<b>Out of stock</b>', { css: 'b', type: 'url' }, null],
+    ['<b>Out of stock</b>', { css: 'b::text', type: 'url' }, null],
+    ['<meta content=12.500>', { css: 'meta', type: 'number' }, null],
+    ['<meta content=12.50>', { css: '::attr(content)', type: 'number' }, 12.5],
+    ['<time datetime="">4 March 2026</time>', { css: 'time', type: 'date' }, '2026-03-04'],
+  ])('%s as %j', (html, field, value) => {
+    const [{ values, problems }] = recordsOf(html, { fields: { field }, locale: 'de' });
+    expect([values.field, problems.length]).toEqual([value, value === null ? 1 : 0]);
+  });
+
   test('from: page reads outside the record', () => {
     expect(read('<h1>Lamps</h1><li>a<li>b', { css: 'h1', from: 'page' }, 'li')).toEqual(['Lamps', 'Lamps']);
   });

@@ -2,9 +2,10 @@ import { type Element, outerHtml, type ParentNode } from '../documents/index.ts'
 import { MannerlyError, messageOf } from '../errors.ts';
 import { clipped } from '../wording.ts';
 import { compileCss, type Match } from './css.ts';
-import type { Page } from './page.ts';
+import { addressesIn, type Page } from './page.ts';
 import { collapsed, textOf } from './text.ts';
 import { convert, Doubt, type Scalar, type ValueType } from './values/convert.ts';
+import { decimalMarkOf } from './values/number.ts';
 
 /** A way to select part of a document. */
 export interface Rule {
@@ -70,9 +71,27 @@ function stringOf(match: Match, { type, regex }: FieldRule): string {
   if (type === 'html') return typeof match === 'string' ? match : outerHtml(match);
   if (type === 'url' && typeof match === 'string') return match.trim();
   if (typeof match === 'string') return collapsed(match);
-  const { href, src, datetime } = match.attribs;
-  const meant = type === 'url' ? (href ?? src) : type === 'date' && !regex ? datetime : undefined;
-  return meant?.trim() ?? collapsed(textOf(match, type === 'number' || type === 'money'));
+  const meant = type === 'url' ? addressesIn(match)[0] : type === 'date' && !regex ? match.attribs.datetime : undefined;
+  return meant?.trim() || collapsed(textOf(match, type === 'number' || type === 'money'));
+}
+
+/** What makes a value doubtful by where it stands, although its text alone would convert. */
+function doubtOf(
+  text: string,
+  match: Match,
+  { type, css, regex }: FieldRule,
+  locale: string | undefined,
+): Doubt | undefined {
+  const isElement = typeof match !== 'string';
+  if (type === 'url' && !regex && !/^(?:https?:\/)?\/\S*$/i.test(text)) {
+    if (isElement ? addressesIn(match).length === 0 : !css.includes('::attr'))
+      return new Doubt('is words, and no link');
+  }
+  const isForMachines = isElement ? match.name === 'meta' : css.includes('::attr');
+  const isOpen = (type === 'number' || type === 'money') && isForMachines && /^[1-9]\d{0,2}\.\d{3}$/.test(text);
+  return isOpen && locale && decimalMarkOf(locale) === ','
+    ? new Doubt('is in an attribute, where a point may be decimal in any locale')
+    : undefined;
 }
 
 function compileField(name: string, rule: FieldRule, locale: string | undefined) {
@@ -80,22 +99,24 @@ function compileField(name: string, rule: FieldRule, locale: string | undefined)
   const regex = rule.regex === undefined ? undefined : compileRegex(rule.regex);
 
   return (scope: ParentNode, page: Page, problems: Problem[]): Value => {
-    const texts: string[] = [];
-    const isEnough = (text: string): boolean => texts.push(text) > 0 && !rule.many;
+    const values: (Scalar | null)[] = [];
+    const take = (text: string, match: Match): boolean => {
+      const value =
+        text === ''
+          ? null
+          : (doubtOf(text, match, rule, locale) ?? convert(text, rule.type ?? 'text', { locale, page }));
+      if (value instanceof Doubt) problems.push({ field: name, text: clipped(text, 200), problem: value.problem });
+      values.push(value instanceof Doubt ? null : value);
+      return !rule.many;
+    };
     query.search(rule.from === 'page' ? page.root : scope, (match) => {
       const text = stringOf(match, rule);
-      if (!regex) return isEnough(text);
+      if (!regex) return take(text, match);
       for (const [whole, ...groups] of text.matchAll(regex)) {
-        if (isEnough((groups.length > 0 ? (groups.find((group) => group !== undefined) ?? '') : whole).trim()))
-          return true;
+        const kept = groups.length > 0 ? (groups.find((group) => group !== undefined) ?? '') : whole;
+        if (take(kept.trim(), match)) return true;
       }
       return false;
-    });
-    const values = texts.map((text) => {
-      const value = text === '' ? null : convert(text, rule.type ?? 'text', { locale, page });
-      if (!(value instanceof Doubt)) return value;
-      problems.push({ field: name, text: clipped(text, 200), problem: value.problem });
-      return null;
     });
     return rule.many ? values : (values[0] ?? null);
   };

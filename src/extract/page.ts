@@ -18,7 +18,17 @@ const LINK_ATTRIBUTE = new Map([
   ['iframe', 'src'],
 ]);
 
-const addressOf = ({ attribs }: Element): string | undefined => attribs.href ?? attribs.src;
+/** An element's own address; else those of the links inside it; else those of its images and the like. */
+export function addressesIn(element: Element): string[] {
+  const own = element.attribs.href ?? element.attribs.src;
+  if (own !== undefined) return [own];
+  const inside = (attribute: string, { attribs, children }: Element): string[] =>
+    attribs[attribute] === undefined
+      ? children.filter(isTag).flatMap((child) => inside(attribute, child))
+      : [attribs[attribute]];
+  const links = inside('href', element);
+  return links.length > 0 ? links : inside('src', element);
+}
 
 /** An HTML document at its address. */
 export class Page {
@@ -69,14 +79,9 @@ export class Page {
 
   /** The links that a rule has chosen: a string, an element with an address, or the links inside an element. */
   linksIn(matches: Match[]): Link[] {
-    const referencesIn = (match: Match): string[] => {
-      const own = typeof match === 'string' ? match : addressOf(match);
-      if (own !== undefined) return [own];
-      return (match as Element).children
-        .filter(isTag)
-        .flatMap((child) => (child.name === 'img' ? [] : referencesIn(child)));
-    };
-    return matches.flatMap(referencesIn).flatMap((reference) => this.#link(reference, false));
+    return matches
+      .flatMap((match) => (typeof match === 'string' ? match : addressesIn(match)))
+      .flatMap((reference) => this.#link(reference, false));
   }
 
   #link(reference: string, nofollow: boolean): Link[] {

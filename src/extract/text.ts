@@ -13,16 +13,18 @@ export const collapsed = (text: string): string => text.replace(/\s+/g, ' ').tri
 
 /**
  * The words of an element as a reader sees them, without the scripts and styles inside it.
- * With `figures`, digits in different elements stay apart: `129<sup>99</sup>` is not 12999.
+ * With `figures`, digits in different elements stay apart: neither `129<sup>99</sup>` nor `<del>199</del> 149` is one number.
  */
 export function textOf(element: Element, figures = false): string {
   if (element.name === 'meta') return element.attribs.content ?? '';
   const pieces: string[] = [];
+  let endsInDigit = false;
   const gather = ({ children }: Element): void => {
     for (const child of children) {
       if (isText(child)) {
-        const joinsDigits = figures && /^\p{Nd}/u.test(child.data) && /\p{Nd}/u.test(pieces.at(-1)?.at(-1) ?? '');
-        pieces.push(joinsDigits ? `|${child.data}` : child.data);
+        const text = child.data.trim();
+        pieces.push(figures && endsInDigit && /^\p{Nd}/u.test(text) ? `|${child.data}` : child.data);
+        if (figures && text) endsInDigit = /\p{Nd}/u.test(text.slice(-1));
       } else if (isTag(child) && !UNSEEN.has(child.name)) {
         const apart = APART.has(child.name);
         if (apart) pieces.push(' ');

@@ -38,6 +38,16 @@ describe('money', () => {
     ['\u200f١٬٢٩٩٫٥٠ ر.س', undefined, 1299.5, 'SAR'],
     ['129,90 zł', undefined, 129.9, 'PLN'],
     ['129.90', undefined, 129.9, null],
+    ['Rp 25.000', 'en', 25000, 'IDR'],
+    ['¥1,299', 'de', 1299, 'JPY'],
+    ['CDN$ 12.99', undefined, 12.99, 'CAD'],
+    ['TT$500', undefined, 500, 'TT$'],
+    ['TOP 12 €', undefined, 12, 'EUR'],
+    ['ALL $12', undefined, 12, 'USD'],
+    ['BUY A $12 lamp', undefined, 12, 'USD'],
+    ['SEK 12 kr', undefined, 12, 'SEK'],
+    ['12,99 €/kg', undefined, 12.99, 'EUR'],
+    ['$12 each', undefined, 12, 'USD'],
     ['12 for members', undefined, 12, null],
   ])('reads %s (%s)', (text, locale, amount, currency) => {
     expect(convert(text, 'money', { locale })).toEqual({ amount, currency });
@@ -50,13 +60,33 @@ describe('money', () => {
     ['$10 – $20', /more than one number/],
     ['Call us', /no number/],
     ['$1.2M', /changes its size/],
-    ['£3m', /may change its size/],
+    ...[
+      '£3m',
+      '$1.5 Million',
+      '1,5 Mio. €',
+      '€1.2 M',
+      '15 k€',
+      '1,2 Millionen Euro',
+      '₹45 Lakh',
+      '₹45L',
+      '₹1.2 Cr',
+      '250 tys. zł',
+      '450 tkr',
+      'Rp 25rb',
+      '99 cents',
+      '99c',
+      '3 dozen €',
+    ].map((text) => [text, /its size/]),
+    ['– 12,99 €', /dash/],
     ['3万円', /changes its size/],
     ['129⁹⁹ €', /changes its size/],
     ['20% off', /percentage/],
     ['99p', /cents/],
     ['($12.00)', /brackets/],
   ])('does not guess at %s', (text, problem) => expect(doubt(text, 'money')).toMatch(problem));
+
+  test('a locale that disagrees with the currency settles nothing', () =>
+    expect(doubt('£1,299', 'money', 'uk')).toMatch(/by its currency/));
 
   test('reads back what Intl writes, in any of a dozen locales', () => {
     const markets =
@@ -86,6 +116,8 @@ describe('number', () => {
     ['In stock (22 available)', undefined, 22],
     ['85 m²', undefined, 85],
     ['5 km', undefined, 5],
+    ['— 12 reviews', undefined, 12],
+    ['(22)', undefined, 22],
     ['१२३', undefined, 123],
     ['1.5e3', undefined, 1500],
   ])('reads %s (%s)', (text, locale, number) => expect(convert(text, 'number', { locale })).toBe(number));
@@ -96,6 +128,8 @@ describe('number', () => {
     ['4.5 out of 5', /more than one/],
     ['1.2k', /size/],
     ['2½', /size/],
+    ['1.2 K followers', /size/],
+    ['(1,200.50)', /brackets/],
     ['12345678901234567890', /more digits/],
   ])('does not guess at %s', (text, problem) => expect(doubt(text, 'number')).toMatch(problem));
 });
@@ -125,13 +159,28 @@ describe('date', () => {
     ['4 במרץ 2026', undefined, '2026-03-04'],
     ['２０２６年３月４日 午後3:05', undefined, '2026-03-04T15:05:00'],
     ['4 listopad 2026', 'pl', '2026-11-04'],
+    ['04-Mar-2026 10:00 (UTC)', undefined, '2026-03-04T10:00:00Z'],
+    ['2026. március 4.', undefined, '2026-03-04'],
+    ['the 1st of May, 2026', undefined, '2026-05-01'],
+    ['2026年3月4日 晚上8:30', undefined, '2026-03-04T20:30:00'],
+    ['4 مارس 2026 3:30 م', undefined, '2026-03-04T15:30:00'],
+    ['PM 3:30 2026/04/03', undefined, '2026-04-03T15:30:00'],
   ])('reads %s (%s)', (text, locale, date) => expect(convert(text, 'date', { locale })).toBe(date));
 
   test.each([
     ['03/04/2026', /day or the month first/],
     ['03/04/26', /four digits/],
     ['March 2026', /no date/],
-    ['yesterday', /no date/],
+    ...[
+      'yesterday',
+      'March 2026 (5 min read)',
+      '5 min read · March 2026',
+      'Vol. 3, May 2026',
+      'March 2026, Issue 12',
+    ].map((text) => [text, /no date/]),
+    ['2026-W10-3', /more than a date/],
+    ['March 4, 2026 10:00-11:00', /more than one time/],
+    ['4 March 2026 10:00 HKT', /time zone/],
     ['2026-02-30', /does not exist/],
     ['2026-03-04 25:00', /does not exist/],
     ['3-5 March 2026', /more than a date/],

@@ -1,7 +1,7 @@
 /** Signs that mean one currency, or that Unicode CLDR gives to one unless a locale says otherwise. */
 const SIGNS = new Map(
   `€ EUR|euro EUR|euros EUR|£ GBP|$ USD|us$ USD|u$s USD|c$ CAD|ca$ CAD|can$ CAD|a$ AUD|au$ AUD|nz$ NZD|hk$ HKD|s$ SGD
-   |nt$ TWD|mx$ MXN|r$ BRL|¥ JPY|jp¥ JPY|円 JPY|yen JPY|cn¥ CNY|元 CNY|rmb CNY|₩ KRW|원 KRW|₹ INR|₽ RUB|руб RUB|₴ UAH
+   |cdn$ CAD|mex$ MXN|rd$ DOP|j$ JMD|e£ EGP|nt$ TWD|mx$ MXN|r$ BRL|¥ JPY|jp¥ JPY|円 JPY|yen JPY|cn¥ CNY|元 CNY|rmb CNY|₩ KRW|원 KRW|₹ INR|₽ RUB|руб RUB|₴ UAH
    |грн UAH|₪ ILS|ש"ח ILS|ש״ח ILS|₺ TRY|tl TRY|₫ VND|đ VND|฿ THB|บาท THB|₱ PHP|₦ NGN|₸ KZT|₾ GEL|zł PLN|kč CZK|ft HUF
    |lei RON|лв BGN|rp IDR|rm MYR|s/ PEN|sfr CHF|ر.س SAR|د.إ AED|ج.م EGP|د.ك KWD`
     .split('|')
@@ -40,6 +40,9 @@ function currencyOf(written: string, locale: string | undefined): string | undef
   codes ??= new Set(Intl.supportedValuesOf('currency'));
   if (codes.has(written) || /^(?:eur|usd|gbp|chf)$/i.test(written)) return written.toUpperCase();
   const sign = written.toLowerCase();
+  // Some other country's dollar.
+  if (/^[A-Z]{1,3}\$$/.test(written))
+    return SIGNS.get(sign) ?? (codes.has(written.slice(0, -1)) ? written.slice(0, -1) : written);
   const regions = Object.hasOwn(BY_REGION, sign) ? BY_REGION[sign] : undefined;
   if (!regions) return SIGNS.get(sign);
   return (locale && regions[new Intl.Locale(locale).maximize().region ?? '']) || (SIGNS.get(sign) ?? written);
@@ -63,12 +66,25 @@ export function signAt(end: 'start' | 'end', text: string, locale: string | unde
   return undefined;
 }
 
-const fractionless = new Map<string, boolean>();
+const formats = new Map<string, { sign: string | undefined; hasFraction: boolean }>();
 
-export function hasNoFraction(currency: string): boolean {
-  if (!fractionless.has(currency) && /^[A-Z]{3}$/.test(currency)) {
-    const format = new Intl.NumberFormat('en', { style: 'currency', currency });
-    fractionless.set(currency, format.resolvedOptions().maximumFractionDigits === 0);
+function formatOf(currency: string) {
+  if (!formats.has(currency) && /^[A-Z]{3}$/.test(currency)) {
+    const parts = new Intl.NumberFormat('en', {
+      style: 'currency',
+      currency,
+      currencyDisplay: 'narrowSymbol',
+    }).formatToParts(1);
+    const sign = parts.find(({ type }) => type === 'currency')?.value;
+    formats.set(currency, { sign, hasFraction: parts.some(({ type }) => type === 'fraction') });
   }
-  return fractionless.get(currency) ?? false;
+  return formats.get(currency);
 }
+
+/** Prices in rupiah and forint are whole, whatever the edition of CLDR says. */
+export const hasNoFraction = (currency: string): boolean =>
+  currency === 'IDR' || currency === 'HUF' || formatOf(currency)?.hasFraction === false;
+
+/** Whether a code can say which of the currencies with this sign is meant. In `TOP 12 €` it is only a word. */
+export const isWrittenWith = (code: string, sign: string): boolean =>
+  formatOf(code)?.sign?.toLowerCase() === sign.toLowerCase();

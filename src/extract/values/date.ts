@@ -27,22 +27,36 @@ function inFigures(numbers: string[], locale: string | undefined): Day | Doubt {
   return isDayFirst ? [c, b, a] : [c, a, b];
 }
 
+const NAME = String.raw`(?<month>[\p{L}\p{M}]+)`;
+const DAY = String.raw`(?<!\d)(?<day>\d\d?)(?!\d)(?:st|nd|rd|th|er|[ºo°])?`;
+const YEAR = String.raw`(?<!\d)\d{4}(?!\d)`;
+
+/** The day must stand right beside its month: `Vol. 3, May 2026` and `May 2026, 5 min` hold no date. */
+const ORDERS = [
+  String.raw`${DAY}[ ./-]*(?:(?:de|of|di) |d')?${NAME}\D*${YEAR}`,
+  String.raw`${NAME}[ ./-]*(?:the )?${DAY}\D+${YEAR}`,
+  String.raw`${YEAR}[ .,/-]*${NAME}[ ./-]*${DAY}`,
+].map((order) => new RegExp(order, 'u'));
+
 function inWords(text: string, numbers: string[], locale: string | undefined): Day | Doubt {
   const year = numbers.find(({ length }) => length === 4);
-  const day = numbers.find(({ length }) => length <= 2);
-  if (!year || !day) return NO_DATE;
-  // The name stands between the numbers, or else just before them. So Tuesday in `mar. 3 avril 2026` is not March.
-  const [before = [], between = []] = text.split(/\d+/).map((words) => words.match(/[\p{L}\p{M}]+/gu) ?? []);
-  for (const words of [between, before.slice(-1)]) {
-    const [month, other] = new Set(words.flatMap((word) => monthNamed(word, locale) ?? []));
-    if (month && !other) return [Number(year), month, Number(day)];
+  const readings = ORDERS.map((order) => order.exec(text)?.groups).filter((groups) => groups !== undefined);
+  for (const { day, month: name = '' } of readings) {
+    const month = monthNamed(name, locale);
+    if (month) return [Number(year), month, Number(day)];
   }
-  return new Doubt("has no month's name that is known; set the source's locale");
+  const namesMonth = text.match(/[\p{L}\p{M}]+/gu)?.some((word) => monthNamed(word, locale));
+  return readings.length === 0 || namesMonth
+    ? NO_DATE
+    : new Doubt("has no month's name that is known; set the source's locale");
 }
+
+/** Three numbers with one kind of mark between them, or with the words for year and month of East Asia. */
+const IN_FIGURES = /\d ?([-./ ]) ?\d+ ?\1 ?\d|\d ?[年년] ?\d+ ?[月월] ?\d|^\s*\d{8}\s*$/;
 
 function dayIn(text: string, locale: string | undefined): Day | Doubt {
   const numbers = /^\s*(\d{4})(\d\d)(\d\d)\s*$/.exec(text)?.slice(1) ?? text.match(/\d+/g) ?? [];
-  if (numbers.length > 3 || (numbers.length === 3 && /\d[^\d]*[a-z]{2}[^\d]*\d/.test(text))) {
+  if (numbers.length > 3 || (numbers.length === 3 && !IN_FIGURES.test(text))) {
     return new Doubt('holds more than a date; pick the date with a narrower rule or a regex');
   }
   return numbers.length === 3 ? inFigures(numbers, locale) : inWords(text, numbers, locale);
@@ -51,6 +65,7 @@ function dayIn(text: string, locale: string | undefined): Day | Doubt {
 /** ISO 8601: the date alone, or with the time and the offset if the text gives them. No zone is ever assumed. */
 export function readDate(written: string, locale: string | undefined): string | Doubt {
   const text = folded(inAscii(written))
+    .replace(/(\d)t(\d\d:\d\d)(?=[+-])/, '$1 $2:00')
     .replace(/(\d)t(\d)/, '$1 $2')
     .replace(/(\d{1,2})[時时시] ?(\d\d)[分분]/, '$1:$2');
   const split = splitTime(text);

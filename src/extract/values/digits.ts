@@ -18,7 +18,7 @@ export function inAscii(text: string): string {
     .replace(/\p{Cf}/gu, '')
     .replace(/[\uFF01-\uFF5E\uFFE0-\uFFE6]/g, (wide) => wide.normalize('NFKC'))
     .replace(/(?![0-9])\p{Nd}/gu, asciiDigit)
-    .replace(/[\u2010-\u2014\u2212]/g, '-')
+    .replace(/[\u2010-\u2013\u2212]/g, '-')
     .replace(/[\u2018\u2019\u02BC]/g, "'")
     .replace(/\s+/g, ' ');
 }

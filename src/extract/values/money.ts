@@ -1,6 +1,6 @@
-import { hasNoFraction, type Sign, signAt } from './currencies.ts';
+import { hasNoFraction, isWrittenWith, type Sign, signAt } from './currencies.ts';
 import { Doubt } from './doubt.ts';
-import { amountOf, decimalMarkOf, endsInMinus, figureIn } from './number.ts';
+import { amountOf, decimalMarkOf, doubtOfSign, endsInMinus, figureIn } from './number.ts';
 
 export interface Money {
   amount: number;
@@ -11,41 +11,68 @@ export interface Money {
 /** Where these are written before the amount, a comma parts thousands. */
 const COMMA_GROUPS = new Set(['USD', 'GBP', 'INR', 'CNY', 'AUD', 'NZD', 'HKD', 'SGD', 'ILS', 'THB', 'PHP']);
 
-/** The decimal mark, as far as the currency settles it for `1,299` and `1.299`. */
-function decimalMarkFor(digits: string, sign: Sign | undefined, leads: boolean): string | undefined {
+/** The decimal mark for `1,299` and `1.299`, as far as the currency and the locale settle it and agree. */
+function decimalMarkFor(
+  digits: string,
+  sign: Sign | undefined,
+  leads: boolean,
+  locale: string | undefined,
+): string | Doubt | undefined {
   if (sign && hasNoFraction(sign.currency)) return digits.includes(',') ? '.' : ',';
-  return sign && leads && COMMA_GROUPS.has(sign.currency) && digits.includes(',') ? '.' : undefined;
+  const byLocale = locale && decimalMarkOf(locale);
+  if (!sign || !leads || !COMMA_GROUPS.has(sign.currency) || !/^[1-9]\d{0,2},\d{3}$/.test(digits)) return byLocale;
+  return byLocale === ',' ? new Doubt("means thousands by its currency, and a fraction by the source's locale") : '.';
+}
+
+/** Of the signs around an amount, a symbol counts, unless a code beside it says which of its currencies is meant. */
+function chosen(nearest: (Sign | undefined)[], further: (Sign | undefined)[]): Sign | undefined {
+  const isCode = (sign: Sign | undefined): sign is Sign => !!sign && /^[A-Z]{3}$/.test(sign.written);
+  const symbol = nearest.find((sign) => sign && !isCode(sign));
+  const codes = [...nearest, ...further].filter(isCode);
+  return symbol ? (codes.find(({ currency }) => isWrittenWith(currency, symbol.written)) ?? symbol) : codes[0];
+}
+
+/** `45L`, `99 cents` and `250 tys. zł`: a word that touches the amount, or parts it from its sign, may change it. */
+function hasUnknownUnit(after: string, locale: string | undefined): boolean {
+  const word = /^ ?[\p{Ll}\p{Lu}]+\.? ?/u.exec(after)?.[0];
+  const isSmallChange = /^ ?(?:[%¢]|(?:cents?|cts?|pence|p|øre|öre|gr)(?!\p{L}))/iu.test(after);
+  return (
+    isSmallChange ||
+    /^[\p{Ll}\p{Lu}]{1,3}(?!\p{L})/u.test(after) ||
+    (!!word && !!signAt('start', after.slice(word.length), locale))
+  );
 }
 
 export function readMoney(text: string, locale: string | undefined): Money | Doubt {
   const figure = figureIn(text);
   if (figure instanceof Doubt) return figure;
-  if (/^ ?[%¢]|^p(?!\p{L})/u.test(figure.after))
-    return new Doubt('is a percentage or in cents, not an amount of money');
-  if (/^m(?!\p{L})/u.test(figure.after)) return new Doubt('has an "m" that may change its size');
-
   const before = figure.before.replace(/[. -]{1,4}$/, '');
   // `129,-` and `129:-` are whole amounts.
   const after = figure.after.replace(/^(?:[.,:]-{1,2})? ?/, '');
   const leading = signAt('end', before, locale);
   const trailing = signAt('start', after, locale);
-  const outer = before.slice(0, before.length - (leading?.written.length ?? 0));
-  const beside = [
-    leading,
-    trailing,
-    leading && signAt('end', outer.trimEnd(), locale),
-    trailing && signAt('start', after.slice(trailing.written.length).trimStart(), locale),
-  ];
-  // `CAD $12` and `$12 CAD`: the code says which dollar.
-  const code = beside.find((sign) => sign && /^[A-Z]{3}$/.test(sign.written));
-  // `AU $12` is `AU$12`.
-  const closedUp = leading?.written === '$' ? signAt('end', `${outer.trimEnd()}$`, locale) : leading;
-  const sign = code ?? closedUp ?? trailing;
+  if (!trailing && hasUnknownUnit(figure.after, locale)) {
+    return new Doubt('is followed by a unit that may change its size, such as cents or a percentage');
+  }
 
-  const inBrackets = outer.endsWith('(') && after.slice(trailing?.written.length).startsWith(')');
-  if (inBrackets) return new Doubt('is in brackets, which may or may not mean a negative amount');
-  const negative = endsInMinus(figure.before) || (!!leading && (figure.before.endsWith('-') || endsInMinus(outer)));
-  const decimal = locale ? decimalMarkOf(locale) : decimalMarkFor(figure.digits, sign, !!leading);
+  const outerBefore = leading ? before.slice(0, -leading.written.length) : figure.before;
+  const outerAfter = after.slice(trailing?.written.length);
+  // `AU $12` is `AU$12`, but `BIG $12` names no dollar.
+  const closedUp = leading?.written === '$' ? signAt('end', `${outerBefore.trimEnd()}$`, locale) : undefined;
+  const near =
+    closedUp && /^[A-Z]{2}\$$/.test(closedUp.written) && closedUp.currency !== closedUp.written ? closedUp : leading;
+  const sign = chosen(
+    [near, trailing],
+    [
+      leading && signAt('end', outerBefore.trimEnd(), locale),
+      trailing && signAt('start', outerAfter.trimStart(), locale),
+    ],
+  );
+
+  const decimal = doubtOfSign(outerBefore, outerAfter, true) ?? decimalMarkFor(figure.digits, sign, !!leading, locale);
+  if (decimal instanceof Doubt) return decimal;
+  const negative =
+    endsInMinus(figure.before) || (!!leading && (figure.before.endsWith('-') || endsInMinus(outerBefore)));
   const amount = amountOf(figure, negative, decimal);
   return amount instanceof Doubt ? amount : { amount, currency: sign?.currency ?? null };
 }

@@ -13,9 +13,13 @@ const ARABIC_DECIMAL = '\u066B';
 /** Digits with marks between them. A space binds only before a group of exactly three. */
 const FIGURE = /(?:(?<![\p{L}\d.,])[.,](?=\d))?\d+(?:[.,'\u066B\u066C]\d+| \d{3}(?!\d))*(?:e[+-]?\d+(?!\p{L}))?/giu;
 
-/** `1.2k` and `3万` are not 1.2 and 3. */
-const MAGNITUDE =
-  /^(?:[kKMB](?!\p{L})| ?(?:(?:bn|mn|mio|mrd|mln|mil|thousand|lakh|crore|млн|тыс|млрд)(?!\p{L})|[mb]illion|millon|[万萬億亿千만억]))/u;
+/** `1.2k`, `1,5 Mio.` and `3万` are not 1.2, 1.5 and 3. A lone letter counts by its case: `5 m` is a length. */
+const MAGNITUDES = [
+  /^(?: ?[kKMB]|[mT])(?![\p{L}\p{No}])/u,
+  /^ ?(?:bn|mn|mm?io|mia|mrd|mld|mln|mil|mila|tsd|tys|tis|[tm]kr|rb|ribu|jt|juta|cr|lacs?|млн|тыс|млрд|тис|אלף|ألف)(?!\p{L})/iu,
+  /^ ?(?:thousand|tausend|lakh|crore|(?:m|b|tr)ill?[ij][oóa]|millon|millón|milh[aãoõ]|мил+и[оа]|тысяч|מיליון|مليون|[万萬億亿千百만억천])/iu,
+  /^ ?\p{No}/u,
+];
 
 const decimalMarks = new Map<string, string>();
 
@@ -34,7 +38,7 @@ export function figureIn(written: string): Figure | Doubt {
   if (!first) return new Doubt('holds no number');
   if (second) return new Doubt('holds more than one number; pick one with a narrower rule or a regex');
   const after = text.slice(first.index + first[0].length);
-  if (MAGNITUDE.test(after) || /^ ?\p{No}/u.test(after)) {
+  if (MAGNITUDES.some((magnitude) => magnitude.test(after))) {
     return new Doubt('has a fraction, or a word such as "k" or "million", that changes its size');
   }
   return { digits: first[0], before: text.slice(0, first.index), after };
@@ -70,12 +74,21 @@ export function amountOf({ digits }: Figure, negative: boolean, decimal: string 
   return negative && amount !== 0 ? -amount : amount;
 }
 
-/** A minus that touches the number or stands first. In `A-12` and `Lamp - 12` it is only a dash. */
-export const endsInMinus = (before: string): boolean => /^- ?$|(?<![\p{L}-])-$/u.test(before);
+/** A minus that touches what follows. In `A-12` and `Lamp - 12` it is only a dash. */
+export const endsInMinus = (before: string): boolean => /(?<![\p{L}-])-$/u.test(before);
+
+/** A dash that stands first and apart may be a bullet, and accountants write a loss in brackets. */
+export function doubtOfSign(before: string, after: string, bracketsCount: boolean): Doubt | undefined {
+  if (before === '- ') return new Doubt('has a dash before it, which may or may not be a minus');
+  const inBrackets = bracketsCount && before.endsWith('(') && after.startsWith(')');
+  return inBrackets ? new Doubt('is in brackets, which may or may not mean a negative amount') : undefined;
+}
 
 export function readNumber(text: string, locale: string | undefined): number | Doubt {
   const figure = figureIn(text);
-  return figure instanceof Doubt
-    ? figure
-    : amountOf(figure, endsInMinus(figure.before), locale && decimalMarkOf(locale));
+  if (figure instanceof Doubt) return figure;
+  const { digits, before, after } = figure;
+  // `(22)` is how pages write a count.
+  const doubt = doubtOfSign(before, after, /[.,]\d\d$/.test(digits));
+  return doubt ?? amountOf(figure, endsInMinus(before), locale && decimalMarkOf(locale));
 }

@@ -70,6 +70,9 @@ describe('records', () => {
     expect((await crawl({ source: { match: ['/shop'] } })).summary.notes).toEqual([
       expect.stringMatching(/match fits none/),
     ]);
+    expect((await crawl({ source: { follow: [{ css: 'a.nxt' }] } })).summary.notes).toEqual([
+      expect.stringMatching(/follow finds no link/),
+    ]);
   });
 });
 
@@ -170,7 +173,7 @@ describe('redirects', () => {
       '/c': page(),
     });
     expect((await crawl()).all).toHaveLength(2);
-    expect(site.asked()).toEqual(['/', '/a', '/b', '/c']);
+    expect(site.asked()).toEqual(['/', '/a', '/c', '/b']);
   });
 
   test('in a loop, past ten, or to nowhere are dead links', async () => {
@@ -197,6 +200,29 @@ describe('redirects', () => {
     });
     expect((await crawl()).all).toHaveLength(1);
     expect(site.asked()).toEqual(['/', '/hello', '/']);
+  });
+
+  test.each([1, 4])('by way of a page that sets a cookie lose no page, at a concurrency of %i', async (concurrency) => {
+    const { crawl } = await world({
+      '/': page(...paths(4)),
+      '/set': redirect('/p0', 302, { 'set-cookie': 'seen=1' }),
+      '*': ({ headers }) => (headers.cookie ? page() : redirect('/set')),
+    });
+    expect((await crawl({ pace: { concurrency } })).summary).toMatchObject({ pages: 5, skipped: [] });
+  });
+
+  test.each([1, 4])('in a loop of start URLs are a failure, at a concurrency of %i', async (concurrency) => {
+    const { site, crawl } = await world({ '/a': redirect('/b'), '/b': redirect('/a') });
+    const { outcome, details } = await crawl({
+      source: { start: [site.url('/a'), site.url('/b')] },
+      pace: { concurrency },
+    });
+    expect([outcome, details]).toEqual(['failed', [expect.stringMatching(/in a loop/)]]);
+  });
+
+  test('that set a cookie every time still end', async () => {
+    const { site, crawl } = await world({ '/': redirect('/', 302, { 'set-cookie': 'a=1' }) });
+    expect([(await crawl()).outcome, site.asked()]).toEqual(['failed', ['/', '/']]);
   });
 
   test('keep the bytes of a Location that is not ASCII', async () => {
@@ -350,6 +376,21 @@ describe('resuming', () => {
       { outcome: 'replaced' },
       { outcome: 'done' },
     ]);
+  });
+
+  test('a restart beside a run that is under way stops that one', async () => {
+    const { site, crawl } = await world({ '/': page(...paths(10)), '*': page() });
+    let second: Promise<unknown>;
+    site.routes['/p1'] = () => {
+      second ??= crawl({ restart: true, pace: { delay: '1s' } });
+      return page();
+    };
+    expect((await crawl({ pace: { delay: '1s' } })).summary).toMatchObject({
+      outcome: 'stopped',
+      notes: [expect.stringMatching(/new run/)],
+    });
+    expect(await second).toMatchObject({ outcome: 'done', summary: { pages: 11 } });
+    expect(site.asked().filter((path) => path === '/p5')).toHaveLength(1);
   });
 
   test('a second caller joins the run, and no page is asked for twice', async () => {

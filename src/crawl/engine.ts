@@ -38,8 +38,9 @@ export async function runJob(
   job: Job,
   conduct: Pick<GateOptions, 'identity' | 'pace'>,
   store: Store,
-  { wait: stay = false, restart = false, signal, onProgress, clock = systemClock, lookup }: CrawlOptions,
+  options: CrawlOptions,
 ): Promise<{ run: StoredRun; summary: RunSummary }> {
+  const { wait: stay = false, restart = false, signal, onProgress, clock = systemClock, lookup } = options;
   const { sources, ...about } = job;
   const fresh = { ...about, id: randomBytes(4).toString('hex'), startedAt: clock.now() };
   const { run, replaced } = await store.runs.open(fresh, startsOf(job), restart);
@@ -122,6 +123,13 @@ export async function runJob(
     wasStopped: !!signal?.aborted,
     setAside: [...scheduler.setAside.values()],
   });
-  await store.runs.close(run.id, summary.outcome, now);
-  return { run, summary };
+  if ((await store.runs.close(run.id, summary.outcome, now)) !== 'replaced') return { run, summary };
+  return {
+    run,
+    summary: {
+      ...summary,
+      outcome: 'stopped',
+      notes: [...notes, 'Another process has begun a new run in place of this one.'],
+    },
+  };
 }

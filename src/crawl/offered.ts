@@ -13,7 +13,7 @@ export class Offered {
 
   isNew = (offer: Offer): boolean => {
     const key = keyOf(offer);
-    return !!offer.redirects || !(this.#recent.has(key) || this.#older.has(key));
+    return !(this.#recent.has(key) || this.#older.has(key));
   };
 
   add(offers: Offer[]): void {

@@ -48,15 +48,17 @@ export function compileSource(source: Source, token: string): JobSource {
     const isMatch = !!matches(url);
     const extracted = isMatch ? recordsIn(page) : [];
     const nofollow = directivesFor(token, page.meta, linesOf(fetched.headers, 'x-robots-tag')).has('nofollow');
+    const links = linksIn(page);
     const barred = (link: Link): Skip | undefined =>
       scope.barsLink(link.url, url) ?? (nofollow || link.nofollow ? skipped('nofollow') : undefined);
     return {
       records: extracted
         .filter(({ lacks }) => lacks === undefined)
         .map(({ values, problems }) => ({ values, problems, key: key?.map((field) => values[field]) ?? null })),
-      links: linksIn(page).map((link) => ({ url: link.url.href, host: link.url.hostname, skip: barred(link) })),
+      links: links.map((link) => ({ url: link.url.href, host: link.url.hostname, skip: barred(link) })),
       tallies: [
         tally('matched', Number(isMatch)),
+        tally('deadEnds', Number(Array.isArray(source.follow) && links.length === 0)),
         ...fieldTallies(extracted, url.href, (field) => !!fields[field]?.personal),
       ],
     };

@@ -89,6 +89,14 @@ function barrenNote({ name }: SourceLayout, tallies: Tally[], fields: RunSummary
       ];
 }
 
+function followNote({ name }: SourceLayout, tallies: Tally[]): string[] {
+  const pages = total(tallies, 'pages', name);
+  const foundNothing = pages > 0 && total(tallies, 'deadEnds', name) === pages;
+  return foundNothing
+    ? [`${name}: follow finds no link on the ${counted(pages, 'page')} read. If there is a next page, check its rules.`]
+    : [];
+}
+
 function outcomeOf(
   groups: SkipGroup[],
   tallies: Tally[],
@@ -146,6 +154,11 @@ export async function summarize(
       message,
       until: until ? new Date(until).toISOString() : null,
     })),
-    notes: [...notes, ...(waiting > 0 ? [] : run.layout.flatMap((source) => barrenNote(source, tallies, fields)))],
+    notes: [
+      ...notes,
+      ...(waiting > 0
+        ? []
+        : run.layout.flatMap((source) => [...barrenNote(source, tallies, fields), ...followNote(source, tallies)])),
+    ],
   };
 }

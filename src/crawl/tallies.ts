@@ -9,6 +9,8 @@ export type Counter =
   | 'records'
   /** Pages that `match` let records be taken from. */
   | 'matched'
+  /** Pages where `follow` has rules, and they found no link. */
+  | 'deadEnds'
   /** Answers that needed no request, answers that were a 304, and the bytes of both. */
   | 'fresh'
   | 'revalidated'

@@ -18,7 +18,7 @@ import { clipped, sizeOf } from '../wording.ts';
 import { type Harvest, type JobSource, skipped } from './job.ts';
 import { tally } from './tallies.ts';
 
-type Outcome = Pick<Visit, 'skip' | 'records' | 'offers'> & { tallies?: Omit<Tally, 'source'>[] };
+type Outcome = Pick<Visit, 'skip' | 'redirect' | 'records' | 'offers'> & { tallies?: Omit<Tally, 'source'>[] };
 
 const RECORD_LIMIT = 16 * 1024 * 1024;
 
@@ -123,20 +123,15 @@ function redirected(reply: Reply, url: URL, entry: Entry, source: JobSource): Ou
   const barred = source.barsRedirect(to);
   if (barred) return { skip: { ...barred, detail: leadsTo } };
   const redirects = { chain: [...chain, entry.url], cookieWasSet };
-  const { depth, referrer } = entry;
-  return {
-    offers: [
-      {
-        source: source.name,
-        url: to.href,
-        host: to.hostname,
-        depth,
-        referrer,
-        redirects,
-        again: redirects.chain.includes(to.href),
-      },
-    ],
+  const offer = {
+    source: source.name,
+    url: to.href,
+    host: to.hostname,
+    depth: entry.depth,
+    referrer: entry.referrer,
+    redirects,
   };
+  return { redirect: { offer, ifLoop: skipped('dead', `${leadsTo}, in a loop`) } };
 }
 
 function skipForStatus(status: number): Visit['skip'] {

@@ -69,7 +69,8 @@ export class Worker {
       if (!(await store.frontier.commit(lease, { ...visit, offers }))) return;
       counted = visit.tallies ?? [];
       this.#offered.add(offers);
-      if (offers.some(({ host, skip }) => !skip && host !== lease.host)) onNewHost();
+      if ([...offers, visit.redirect?.offer].some((offer) => offer && !offer.skip && offer.host !== lease.host))
+        onNewHost();
     } finally {
       budget.settle(counted);
     }

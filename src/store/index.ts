@@ -1,2 +1,2 @@
-export { openStore, storeExists, storeLocation } from './open.ts';
+export { isPartOfStore, openStore, storeExists, storeLocation } from './open.ts';
 export type * from './store.ts';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { MannerlyError } from '../errors.ts';
 import type { Store } from './store.ts';
 
@@ -9,6 +9,10 @@ const FILE = 'store.sqlite';
 export const storeLocation = (given?: string): string => given || process.env.MANNERLY_STORE || '.mannerly';
 
 export const storeExists = (location: string): boolean => existsSync(join(location, FILE));
+
+/** The database, or one of the logs beside it. */
+export const isPartOfStore = (file: string, location: string): boolean =>
+  resolve(file).startsWith(resolve(location, FILE));
 
 /** Opens the store in a folder. Without `create`, one that is not there is an error. */
 export async function openStore(location: string, { create }: { create: boolean }): Promise<Store> {

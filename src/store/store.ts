@@ -39,8 +39,6 @@ export interface Offer {
   redirects?: { chain: string[]; cookieWasSet: boolean } | undefined;
   /** It is only noted, and not visited. An offer without this may still follow. */
   skip?: Skip | undefined;
-  /** It is visited although it has been before. */
-  again?: boolean;
 }
 
 export interface Skip {
@@ -49,7 +47,7 @@ export interface Skip {
 }
 
 /** A URL that waits in the frontier. */
-export interface Entry extends Omit<Offer, 'skip' | 'again'> {
+export interface Entry extends Omit<Offer, 'skip'> {
   id: number;
 }
 
@@ -85,6 +83,8 @@ export interface Visit {
   origin?: { fetch: string; revalidatedAt: number | null } | undefined;
   /** Why it gave no page. With `retry`, the run's next resumption gives it one more visit. */
   skip?: (Skip & { retry?: boolean }) | undefined;
+  /** The next hop, which is visited before any link. If it closes a loop with earlier redirects, the entry is skipped instead. */
+  redirect?: { offer: Offer; ifLoop: Skip };
   records?: NewRecord[];
   offers?: Offer[];
   tallies?: Tally[];
@@ -125,8 +125,8 @@ export interface SkipGroup {
 export interface Runs {
   /** Joins the plan's unfinished run, or begins `fresh`. An unfinished run that is not joined is closed as `replaced`. */
   open(fresh: NewRun, starts: Offer[], restart: boolean): Promise<{ run: StoredRun; replaced?: StoredRun }>;
-  /** Notes the outcome. The run is finished if nothing waits. */
-  close(id: string, outcome: string, now: number): Promise<void>;
+  /** Notes the outcome, unless the run is finished already, and gives the one that stands. It is finished if nothing waits. */
+  close(id: string, outcome: string, now: number): Promise<string>;
   /** The newest first. */
   list(name?: string): Promise<StoredRun[]>;
   tallies(id: string): Promise<Tally[]>;

@@ -2,6 +2,7 @@ import type { EarlierAnswer, Entry, Frontier, Lease, SkipGroup, Visit } from '..
 import { type Database, toJson } from './database.ts';
 import { keepEvidence } from './memory.ts';
 import { countWaiting, keepOffers } from './offers.ts';
+import { closesLoop, keepRedirect } from './redirects.ts';
 
 const EXAMPLES = 5;
 const LIGHT = { durable: false };
@@ -11,17 +12,16 @@ type WithJson<T, Key extends keyof T> = Omit<T, Key> & Record<Key, string>;
 const holds = (db: Database, { run, host, token }: Lease): boolean =>
   !!db.get('SELECT 1 FROM queues WHERE run = ? AND host = ? AND token = ? AND holder IS NOT NULL', run, host, token);
 
-function commit(
-  db: Database,
-  lease: Lease,
-  { entry, evidence, origin, skip, records = [], offers = [], tallies = [] }: Visit,
-): boolean {
+function commit(db: Database, lease: Lease, visit: Visit): boolean {
+  const { entry, evidence, origin, redirect, records = [], offers = [], tallies = [] } = visit;
   const { run } = lease;
   if (evidence) keepEvidence(db, evidence);
   if (!holds(db, lease)) return false;
+  const skip: Visit['skip'] = redirect && closesLoop(db, run, entry, redirect.offer) ? redirect.ifLoop : visit.skip;
   const { fetch = null, revalidatedAt = null } = origin ?? {};
   const wasWaiting = db.run(
-    `UPDATE frontier SET state = iif(?1 = 'retry' AND retried, 'skipped', ?1), reason = ?2, detail = ?3, fetch = ?4, revalidated_at = ?5
+    `UPDATE frontier SET state = iif(?1 = 'retry' AND retried, 'skipped', ?1), reason = ?2, detail = ?3, fetch = ?4, revalidated_at = ?5,
+       leads_to = ?7
      WHERE id = ?6 AND state = 'waiting'`,
     ...[
       skip?.retry ? 'retry' : skip ? 'skipped' : 'done',
@@ -30,6 +30,7 @@ function commit(
       fetch,
       revalidatedAt,
       entry.id,
+      redirect?.offer.url ?? null,
     ],
   );
   if (!wasWaiting) return true;
@@ -51,6 +52,7 @@ function commit(
     );
   }
   keepOffers(db, run, offers);
+  if (redirect && !skip) keepRedirect(db, run, redirect.offer);
   for (const { source, name, count, example } of tallies) {
     db.run(
       'INSERT INTO tallies (run, source, name, count, example) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count',
@@ -129,7 +131,7 @@ export function sqliteFrontier(db: Database): Frontier {
       return db
         .all<WithJson<Entry, 'redirects'>>(
           `SELECT id, source, url, host, depth, referrer, redirects FROM frontier INDEXED BY frontier_waiting
-           WHERE run = ? AND host = ? AND state = 'waiting' ORDER BY retried, depth, id LIMIT CAST(? AS INTEGER)`,
+           WHERE run = ? AND host = ? AND state = 'waiting' ORDER BY redirects IS NULL, retried, depth, id LIMIT CAST(? AS INTEGER)`,
           ...[lease.run, lease.host, most],
         )
         .map((row) => ({ ...row, redirects: JSON.parse(row.redirects) ?? undefined }));

@@ -93,6 +93,7 @@ export const MIGRATIONS: readonly string[] = [
     depth INTEGER NOT NULL,
     referrer TEXT,
     redirects TEXT, -- JSON
+    leads_to TEXT, -- where it redirects
     -- noted: only seen as a link. retry: skipped until the run is resumed.
     state TEXT NOT NULL CHECK (state IN ('noted', 'waiting', 'done', 'skipped', 'retry')),
     retried INTEGER NOT NULL DEFAULT 0,
@@ -102,7 +103,7 @@ export const MIGRATIONS: readonly string[] = [
     revalidated_at INTEGER,
     UNIQUE (run, url, source)
   ) STRICT;
-  CREATE INDEX frontier_waiting ON frontier (run, host, retried, depth, id) WHERE state = 'waiting';
+  CREATE INDEX frontier_waiting ON frontier (run, host, redirects IS NULL, retried, depth, id) WHERE state = 'waiting';
 
   -- One row for each host of a run: how much waits there, and who has the lease.
   CREATE TABLE queues (

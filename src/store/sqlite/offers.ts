@@ -11,24 +11,17 @@ export function countWaiting(db: Database, run: string, host: string, more: numb
 /** Puts URLs in the frontier, each once for each source. */
 export function keepOffers(db: Database, run: string, offers: Offer[]): void {
   const added = new Map<string, number>();
-  for (const { url, source, host, depth, referrer, redirects, skip, again } of offers) {
+  for (const { url, source, host, depth, referrer, redirects, skip } of offers) {
     const changed = db.run(
       `INSERT INTO frontier (run, url, source, host, depth, referrer, redirects, state, reason, detail)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET state = 'waiting', reason = NULL, detail = NULL,
          depth = excluded.depth, referrer = excluded.referrer, redirects = excluded.redirects
-       WHERE excluded.state = 'waiting' AND (state = 'noted' OR (? AND state = 'done'))`,
+       WHERE excluded.state = 'waiting' AND state = 'noted'`,
       ...[run, url, source, host, depth, referrer, toJson(redirects)],
-      ...[skip ? 'noted' : 'waiting', skip?.reason ?? null, skip?.detail ?? null, again ? 1 : 0],
+      ...[skip ? 'noted' : 'waiting', skip?.reason ?? null, skip?.detail ?? null],
     );
     if (changed && !skip) added.set(host, (added.get(host) ?? 0) + 1);
-    // A loop shows only in the chain, so a URL that was already waiting takes the chain over.
-    if (!changed && redirects) {
-      db.run(
-        "UPDATE frontier SET redirects = ? WHERE run = ? AND url = ? AND source = ? AND state = 'waiting' AND redirects IS NULL",
-        ...[toJson(redirects), run, url, source],
-      );
-    }
   }
   for (const [host, count] of added) countWaiting(db, run, host, count);
 }

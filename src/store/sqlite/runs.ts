@@ -34,7 +34,11 @@ function open(
     );
     for (const { host } of retries) countWaiting(db, joined.id, host, 1);
   } else {
-    if (unfinished) db.run("UPDATE runs SET outcome = 'replaced', finished_at = ? WHERE id = ?", now, unfinished.id);
+    if (unfinished) {
+      db.run("UPDATE runs SET outcome = 'replaced', finished_at = ? WHERE id = ?", now, unfinished.id);
+      // A process that is still at work on it finds nothing more to do.
+      db.run('DELETE FROM queues WHERE run = ?', unfinished.id);
+    }
     db.run(
       'INSERT INTO runs (id, name, fingerprint, layout, started_at) VALUES (?, ?, ?, ?, ?)',
       id,
@@ -78,6 +82,7 @@ export function sqliteRuns(db: Database): Runs {
            WHERE id = ?1 AND finished_at IS NULL`,
           ...[id, outcome, now],
         );
+        return db.get<{ outcome: string }>('SELECT outcome FROM runs WHERE id = ?', id)?.outcome ?? outcome;
       }),
     list: async (name) => list(db, name),
     tallies: async (id) =>

@@ -157,6 +157,15 @@ describe('export and runs', () => {
     });
   });
 
+  test('a field that is marked personal after the run is masked', async () => {
+    const { site, folder } = await planned({ '/': html('<title>Ann</title>') });
+    await mannerly(folder, ['run', 'plan.yaml']);
+    writePlan(folder, planOf({ start: [site.url()], fields: { title: { css: 'title', personal: true } } }));
+    const titleOf = async (...flags) =>
+      jsonLines((await mannerly(folder, ['export', 'plan.yaml', ...flags])).stdout)[0].title;
+    expect([await titleOf(), await titleOf('--include-personal')]).toEqual(['[personal]', 'Ann']);
+  });
+
   test('a reader who leaves early is no error', async () => {
     const { folder } = await planned({ '/': html('<li>x'.repeat(5000)) }, { each: { css: 'li' } });
     await mannerly(folder, ['run', 'plan.yaml']);

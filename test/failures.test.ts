@@ -32,6 +32,9 @@ test.each([
   [['run', 'plan.yaml', '--out', 'out.pdf'], /ending of out.pdf names no format.*jsonl or csv/],
   [['run', 'plan.yaml', '--out', 'plan.yaml/out.csv'], /Cannot write plan.yaml\/out.csv: a file is in the way/],
   [['run', 'plan.yaml', '--store', 'plan.yaml'], /Cannot write the store plan.yaml: a file is in the way/],
+  [['run', 'plan.yaml', '--out', ''], /--out is empty/],
+  [['run', 'plan.yaml', '--out', './plan.yaml', '--format', 'csv'], /would write over/],
+  [['run', 'plan.yaml', '--out', '.mannerly/store.sqlite', '--format', 'csv'], /would write over/],
   [['run', 'plan.yaml', '--wiat'], /Did you mean --wait/],
   [['rnu'], /Did you mean run/],
 ])('%j is bad usage, found before any request', async (args, message) => {
@@ -48,6 +51,7 @@ test('a host that is down is deferred, and the same run goes on once it is up', 
   writeFileSync(join(folder, 'out.jsonl'), 'last week');
   const run = () => mannerly(folder, ['run', 'plan.yaml', '--out', 'out.jsonl']);
   expectFailure(await run(), 5, /robots.txt could not be read \(the connection was refused\)/);
+  await mannerly(folder, ['export', 'test', '--out', 'out.jsonl']);
   expect(readFileSync(join(folder, 'out.jsonl'), 'utf8')).toBe('last week');
 
   await serve({ '/': page() }, { port });

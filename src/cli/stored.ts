@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { MannerlyError } from '../errors.ts';
 import { didYouMean } from '../nearest.ts';
+import type { Plan } from '../plan/index.ts';
 import { openStore, type Store, type StoredRun } from '../store/index.ts';
 import { listed } from '../wording.ts';
 
@@ -16,8 +17,9 @@ export function namesFile(plan: string): boolean {
   return statSync(plan.slice(0, 200), { throwIfNoEntry: false })?.isDirectory() === false;
 }
 
-export async function nameOf(plan: string): Promise<string> {
-  return namesFile(plan) ? (await (await import('../plan/index.ts')).loadPlan(plan)).name : plan;
+/** The plan, if the argument is a file and not a name. */
+export async function planInFile(argument: string): Promise<Plan | undefined> {
+  return namesFile(argument) ? (await import('../plan/index.ts')).loadPlan(argument) : undefined;
 }
 
 /** A plan's last run, or the one whose id starts with `id`. */

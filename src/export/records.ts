@@ -1,4 +1,5 @@
 import type { Problem } from '../extract/index.ts';
+import type { Plan } from '../plan/index.ts';
 import type { SourceLayout, Store, StoredRecord, StoredRun } from '../store/index.ts';
 
 /** Where a record came from. */
@@ -67,6 +68,17 @@ function presenter(run: StoredRun, { fields }: SourceLayout, { includePersonal }
     }
     return { ...values, _provenance: receipt };
   };
+}
+
+/** A field that the plan has marked personal since the run is masked too. A mark that it has taken off still holds. */
+export function withPersonalMarks(run: StoredRun, { sources }: Plan): StoredRun {
+  const isMarked = (source: string, field: string): boolean =>
+    !!sources.find(({ name }) => name === source)?.fields[field]?.personal;
+  const layout = run.layout.map(({ name, fields }) => ({
+    name,
+    fields: fields.map((field) => ({ ...field, personal: field.personal || isMarked(name, field.name) })),
+  }));
+  return { ...run, layout };
 }
 
 /** A run's records as users see them. */

@@ -114,6 +114,7 @@ describe('a bad plan names the place, the cause and the mend', () => {
     ['css: .price', 'css: [data-price]', /Put the selector in quotes/],
     ['sku: { css: "::attr(data-sku)" }', 'sku: h2', /:24:12 .* should be a rule such as/],
     ['{ css: "::attr(data-sku)" }', '\n        css: #sku', /:25:9 .* starts with # needs quotes/],
+    ['{ css: "::attr(data-sku)" }', '\n        css: div #sku', /:25:14 .* ends this selector at its #/],
     ['article.product', '"article::text"', /must select elements/],
     ['required: true', 'regex: "(a"', /not a regular expression: Unterminated group/],
     ['required: true', 'regex: "\\d+"', /:25:\d+ .* single quotes/],

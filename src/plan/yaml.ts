@@ -56,6 +56,16 @@ export function readYaml(bytes: Buffer, file: string): { data: unknown; locate: 
       if (!alias.resolve(document))
         throw faultAt(alias.range?.[0] ?? 0, `A value that starts with * is an alias in YAML. ${NEEDS_QUOTES}`);
     },
+    Pair(_, { key, value }) {
+      const isSelector =
+        isScalar(key) && key.value === 'css' && isScalar(value) && value.type === 'PLAIN' && value.value !== null;
+      if (isSelector && /^[a-z]/i.test(value.comment ?? '')) {
+        throw faultAt(
+          value.range?.[0] ?? 0,
+          `YAML ends this selector at its #, which starts a comment. ${NEEDS_QUOTES}`,
+        );
+      }
+    },
     Scalar(key, { value, range, type }) {
       const offset = range?.[0] ?? 0;
       if (key === 'key' && value === '__proto__')

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Plan } from '../../plan/index.ts';
 import { examples, formatFlag, outFlag, PLAN_ARGUMENT, personalFlag, storeFlag } from '../flags.ts';
 import type { OutputFlags } from '../output.ts';
 import { tell } from '../terminal.ts';
@@ -6,11 +7,18 @@ import { tell } from '../terminal.ts';
 async function exportRun(plan: string, flags: OutputFlags & { store?: string; run?: string }): Promise<void> {
   const { storeLocation } = await import('../../store/index.ts');
   const { outputFor, writeOutput } = await import('../output.ts');
-  const { findRun, nameOf, withStore } = await import('../stored.ts');
-  const name = await nameOf(plan);
-  await withStore(storeLocation(flags.store), async (store) => {
-    const run = await findRun(store, name, flags.run);
-    await writeOutput(store, run, await outputFor(flags));
+  const { withPersonalMarks } = await import('../../export/index.ts');
+  const { findRun, planInFile, withStore } = await import('../stored.ts');
+  const written = await planInFile(plan);
+  const location = storeLocation(flags.store);
+  await withStore(location, async (store) => {
+    const last = await findRun(store, written?.name ?? plan);
+    const run = flags.run === undefined ? last : await findRun(store, last.name, flags.run);
+    await writeOutput(
+      store,
+      withPersonalMarks(run, written ?? (last.definition as Plan)),
+      await outputFor(flags, plan, location),
+    );
     if (run.outcome !== 'done')
       tell(
         `Run ${run.id} may lack records: its outcome is "${run.outcome ?? 'unfinished'}". --run takes an earlier one.`,

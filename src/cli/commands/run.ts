@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { MannerlyError } from '../../errors.ts';
 import { safeJson } from '../../json.ts';
@@ -34,7 +33,8 @@ async function run(argument: string, flags: Flags): Promise<void> {
   const { withStore } = await import('../stored.ts');
   const location = storeLocation(flags.store);
   const plan = await planNamed(argument, location);
-  const output = flags.out === undefined && flags.format === undefined ? undefined : await outputFor(flags);
+  const output =
+    flags.out === undefined && flags.format === undefined ? undefined : await outputFor(flags, argument, location);
   if (output && output.file === undefined && flags.json) {
     throw new MannerlyError('bad-usage', 'The records and --json cannot share standard output. Give --out a file.');
   }
@@ -43,17 +43,16 @@ async function run(argument: string, flags: Flags): Promise<void> {
   const { run: stored, summary } = await watchedRun(plan, location, { wait: flags.wait, restart: flags.restart });
   if (flags.json) await emit(`${safeJson(summary, 2)}\n`);
   const exporting = commandLine(['export', argument, '--out', output?.file ?? `${plan.name}.csv`], flags.store);
-  const wouldWipe = summary.records === 0 && summary.outcome !== 'done' && existsSync(output?.file ?? '');
 
   if (!output || summary.outcome === 'stopped') {
     if (summary.records > 0) tell(`The records are in the store. To write them out: ${exporting}`);
-  } else if (wouldWipe) {
-    tell(`${output.file} is left as it was, since this run has no records.`);
   } else {
-    await withStore(location, (store) => writeOutput(store, stored, output)).catch((error: unknown) => {
-      if (error instanceof MannerlyError) error.message += `\nThe records are safe in the store: ${exporting}`;
-      throw error;
-    });
+    await withStore(location, (store) => writeOutput(store, { ...stored, outcome: summary.outcome }, output)).catch(
+      (error: unknown) => {
+        if (error instanceof MannerlyError) error.message += `\nThe records are safe in the store: ${exporting}`;
+        throw error;
+      },
+    );
   }
 }
 

@@ -7,9 +7,9 @@ import { emit, print, table, tell } from '../terminal.ts';
 async function runs(plan: string | undefined, flags: { store?: string; json?: boolean }): Promise<void> {
   const { listRuns } = await import('../../crawl/index.ts');
   const { storeExists, storeLocation } = await import('../../store/index.ts');
-  const { nameOf, withStore } = await import('../stored.ts');
+  const { planInFile, withStore } = await import('../stored.ts');
   const location = storeLocation(flags.store);
-  const name = plan === undefined ? undefined : await nameOf(plan);
+  const name = plan && ((await planInFile(plan))?.name ?? plan);
   const isNew = !flags.store && !storeExists(location);
   const listings = isNew ? [] : await withStore(location, (store) => listRuns(store, name));
 

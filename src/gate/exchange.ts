@@ -143,7 +143,11 @@ export async function exchange(wire: Wire, outgoing: Outgoing): Promise<Exchange
     if (isCallersFault) throw thrown;
     if (thrown instanceof PrivateAddress) throw privateAddressError(url, thrown.message);
     if (signals.some((signal) => signal?.aborted)) result.aborted = { reason: controller.signal.reason };
-    else result.failure = failureOf(controller.signal.aborted ? controller.signal.reason : thrown, url, !!result.head);
+    else
+      result.failure = failureOf(controller.signal.aborted ? controller.signal.reason : thrown, url, {
+        begun: !!result.head,
+        hasProxy: routes.hasProxy,
+      });
   } finally {
     cancel();
     unfollow();

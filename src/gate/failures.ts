@@ -29,12 +29,18 @@ const KNOWN: [code: RegExp, Failure, reason: string][] = [
 ];
 
 /** Says in plain words why the network, or the library on it, gave up. `begun`: the head of an answer had come. */
-export function failureOf(thrown: unknown, url: URL, begun: boolean): FetchError {
+export function failureOf(
+  thrown: unknown,
+  url: URL,
+  { begun, hasProxy }: { begun: boolean; hasProxy: boolean },
+): FetchError {
   if (thrown instanceof FetchError) return thrown;
   const cause = thrown instanceof AggregateError ? thrown.errors[0] : thrown;
   const failure = (code: Failure, reason: string): FetchError => new FetchError(code, url, reason, { cause });
   const [, code, reason] = KNOWN.find(([pattern]) => pattern.test(codeOf(cause) ?? '')) ?? [];
-  if (code && reason) return failure(code, reason);
+  const mayBeTheProxy = hasProxy && /^E(?!RR_)|CONNECT/.test(codeOf(cause) ?? '');
+  if (code && reason)
+    return failure(code, mayBeTheProxy ? `${reason}; the environment names a proxy, so check that too` : reason);
   const message = messageOf(cause);
   if (/proxy/i.test(message)) return failure('unreachable', `the proxy did not let the request through (${message})`);
   const isGarbled = cause instanceof Error && cause.name === 'HTTPParserError' && !/EOF/.test(message);

@@ -39,7 +39,7 @@ function proxyFor(scheme: 'http' | 'https'): string | undefined {
 export class Routes {
   readonly #lookup: LookupFunction;
   readonly #proxies = { httpProxy: proxyFor('http') ?? '', httpsProxy: proxyFor('https') ?? '' };
-  readonly #hasProxy = !!(this.#proxies.httpProxy || this.#proxies.httpsProxy);
+  readonly hasProxy = !!(this.#proxies.httpProxy || this.#proxies.httpsProxy);
   readonly #dispatchers = new Map<boolean, Dispatcher>();
 
   constructor(lookup: LookupFunction = systemLookup) {
@@ -59,7 +59,7 @@ export class Routes {
     const literal = url.hostname.replace(/^\[|\]$/g, '');
     if (isIP(literal)) {
       if (isPrivate(literal)) throw privateAddressError(url, literal);
-    } else if (this.#hasProxy) {
+    } else if (this.hasProxy) {
       // Behind a proxy, public names often don't resolve at all. That is no refusal.
       const error = await new Promise((resolve) => this.#guardedLookup(url.hostname, { all: true }, resolve));
       if (error instanceof PrivateAddress) throw privateAddressError(url, error.message);
@@ -77,7 +77,7 @@ export class Routes {
         connect: { timeout: CONNECT_TIMEOUT, lookup: named ? this.#lookup : this.#guardedLookup },
       };
       // Company proxies tunnel only to port 443, so plain HTTP goes to them as an ordinary request.
-      dispatcher = this.#hasProxy
+      dispatcher = this.hasProxy
         ? new EnvHttpProxyAgent({ ...options, ...this.#proxies, proxyTunnel: false })
         : new Agent(options);
       this.#dispatchers.set(named, dispatcher);

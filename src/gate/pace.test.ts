@@ -1,9 +1,12 @@
+import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { world } from '../../test/support/crawl.ts';
 import { visitor } from '../../test/support/fetching.ts';
 import { scratch } from '../../test/support/folders.ts';
 import { html, inTurn, page, paths, redirect, robots, serve } from '../../test/support/site.ts';
 import { DAY, HOUR, MINUTE } from '../clock.ts';
+import { openStore } from '../store/index.ts';
+import { thisProcess } from './index.ts';
 
 const OK = html('x');
 const busy = (retryAfter, status = 429, more = {}) => ({ status, headers: { 'retry-after': retryAfter, ...more } });
@@ -59,6 +62,25 @@ describe('the gap', () => {
     const times = [...site.log, ...other.log].map(({ at }) => at).sort();
     expect(times).toHaveLength(10);
     expect(Math.min(...times.slice(1).map((at, index) => at - times[index]))).toBeGreaterThan(1000);
+  });
+
+  test.each([
+    ['this machine is taken over at once', thisProcess().machine, 0],
+    ['another machine is waited out', 'elsewhere', MINUTE],
+  ])('the turn of a dead process on %s, and a whole gap follows', async (_, machine, wait) => {
+    const folder = scratch();
+    const { site, clock, get } = await visitor({}, { pace: { delay: '5s' }, store: folder });
+    const began = clock.now();
+    const holder = { machine, pid: spawnSync(process.execPath, ['-v']).pid, born: '' };
+    const store = await openStore(folder, { create: true });
+    const state = {
+      turns: [{ id: 't', holder, until: began + MINUTE }],
+      last: { turn: 't', at: began - 9000, gap: 5000 },
+    };
+    await store.memory.changeHost('127.0.0.1', () => ({ state }));
+    await store.close();
+    await get('/');
+    expect(site.log[0].at - began).toBe(wait + 5001);
   });
 
   test('concurrency is the most that is under way at once, and starts still keep the gap', async () => {

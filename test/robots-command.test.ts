@@ -40,7 +40,7 @@ test('a file that cannot be had allows nothing, and a store remembers the wait',
     const { code, stdout, stderr } = await mannerly(folder, ['robots', site.url('/a'), ...flags]);
     expect([code, stdout, stderr]).toEqual([
       5,
-      expect.stringMatching(/^disallowed/),
+      expect.stringMatching(/^unknown/),
       expect.stringMatching(/503 with Retry-After/),
     ]);
   }

@@ -1,6 +1,7 @@
 import {
   FetchError,
   type Gate,
+  hostOf,
   isRedirect,
   type Memory,
   nextHop,
@@ -59,7 +60,7 @@ export class Client {
 
   async allows(url: URL): Promise<boolean> {
     try {
-      refuseIfBlocked(await this.#memory.host(url.hostname), url);
+      refuseIfBlocked(await this.#memory.host(hostOf(url)), url);
       return (await this.#gate.robotsOf(url, true)).robots.allows(url, this.#token);
     } catch (error) {
       if (error instanceof RefusedError) return false;

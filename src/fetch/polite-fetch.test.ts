@@ -92,13 +92,29 @@ describe('is a standard fetch', () => {
 
   test('streams more than a page may hold', async () => {
     const { site, fetch } = await visitor({
-      '/': { body: gzipSync(Buffer.alloc(40 * 1024 * 1024)), headers: { 'content-encoding': 'gzip', etag: '"1"' } },
+      '/': { body: Buffer.alloc(40 * 1024 * 1024), headers: { etag: '"1"' } },
     });
     for (const _ of ['first', 'again']) {
       let size = 0;
       for await (const chunk of (await fetch(site.url())).body) size += chunk.length;
       expect(size).toBe(40 * 1024 * 1024);
     }
+  });
+
+  test('a compression bomb fails its reader early', async () => {
+    const member = gzipSync(Buffer.alloc(16 * 1024 * 1024));
+    const { get, errors } = await visitor({
+      '/': html(Buffer.concat(Array(64).fill(member)), { 'content-encoding': 'gzip' }),
+    });
+    expect([await get('/'), errors[0].message]).toEqual([
+      'too-large',
+      expect.stringMatching(/500 times its compressed size/),
+    ]);
+  });
+
+  test('a range is asked for uncompressed', async () => {
+    const { get } = await visitor({ '/': ({ headers }) => ({ status: 206, body: headers['accept-encoding'] }) });
+    expect(await get('/', { headers: { range: 'bytes=0-7' } })).toBe('206 identity');
   });
 
   test('a body that is cut short fails its reader', async () => {

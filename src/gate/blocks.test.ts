@@ -2,8 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { world } from '../../test/support/crawl.ts';
 import { visitor } from '../../test/support/fetching.ts';
 import { query } from '../../test/support/folders.ts';
-import { html, page, paths, redirect } from '../../test/support/site.ts';
+import { html, page, paths, redirect, resolveTo } from '../../test/support/site.ts';
 import { DAY } from '../clock.ts';
+import { openStore } from '../store/index.ts';
+import { unblocked } from './index.ts';
 
 const ARTICLE = `<p>${'Words about the web. '.repeat(80)}</p>`;
 const WIDGET = '<div class="g-recaptcha" data-sitekey="k"></div>';
@@ -31,6 +33,7 @@ describe('a challenge', () => {
 
   test.each([
     ['an article about captchas', html(`<title>Are you a robot? How captchas work</title>${ARTICLE}${WIDGET}`)],
+    ['a notice of maintenance', { status: 503, body: '<title>Just a moment, we are updating the shop</title>' }],
     ['a contact form', html(`<title>Contact</title><form>${WIDGET}</form>`)],
     ['a short note', html('<title>Just a moment</title><p>We dropped the captcha. Are you human?</p>')],
     ['quoted markup', html('<code>&lt;div id="px-captcha"&gt; window._cf_chl_opt = {} cf-mitigated: challenge</code>')],
@@ -99,6 +102,54 @@ describe('refusals in a row', () => {
   ])('four %s between open pages do not', async (_, reply) => {
     const { crawl } = await world({ '/': page(...paths(9)), '/p4': page(), '*': reply });
     expect((await crawl()).summary).toMatchObject({ outcome: 'done', pages: 2, skipped: [{ count: 8 }] });
+  });
+
+  test('closed pages do not become a row when the open ones between them come from the cache', async () => {
+    const open = { ...page(), headers: { 'cache-control': 'max-age=9999' } };
+    const { crawl } = await world({
+      '/': page(...paths(14)),
+      '*': ({ path }) => (path.slice(2) % 2 ? open : { status: 403 }),
+    });
+    expect([(await crawl()).outcome, (await crawl()).outcome]).toEqual(['done', 'done']);
+  });
+
+  test('one closed page does not become a row over many runs', async () => {
+    const { clock, get } = await visitor({ '/closed': { status: 403 } });
+    for (const _ of paths(6)) {
+      expect(await get('/closed')).toBe('403 ');
+      clock.advance(DAY);
+    }
+  });
+
+  test.each([
+    ['links for members on an open site do not', '/wishlist/add/', 'done'],
+    ['pages like those that were open do', '/article/', 'refused'],
+  ])('redirects to a login from %s', async (_, section, outcome) => {
+    const links = [1, 2, 3, 4, 5, 6, 7].map((number) => section + number);
+    const { crawl } = await world({ '/': page('/article/0', ...links), '/article/0': page(), '*': redirect('/login') });
+    expect((await crawl()).outcome).toBe(outcome);
+  });
+
+  test('the pages that made up a block are visited again once it is lifted', async () => {
+    const { site, clock, store, crawl } = await world({ '/': page(...paths(8)), '*': { status: 403 } });
+    await crawl();
+    site.routes['*'] = page();
+    const opened = await openStore(store, { create: false });
+    await opened.unblock('127.0.0.1', 'They agreed.', clock.now(), (state) => unblocked(state, clock.now()));
+    await opened.close();
+    expect((await crawl()).summary).toMatchObject({ outcome: 'done', pages: 9, skipped: [] });
+  });
+
+  test('a final dot in the name is no way round a block', async () => {
+    const { site, get } = await visitor(
+      { '*': { headers: { 'cf-mitigated': 'challenge' } } },
+      { lookup: resolveTo('127.0.0.1') },
+    );
+    expect([
+      await get(`http://a.example:${site.port}/`),
+      await get(`http://a.example.:${site.port}/`),
+      site.log.length,
+    ]).toEqual(['blocked', 'blocked', 2]);
   });
 
   test('the login page itself does not break the row', async () => {

@@ -48,7 +48,7 @@ describe.each([
   test('Vary keeps a copy for each value, and credentials always do', async () => {
     const reply = ({ headers }) =>
       html(
-        `${headers['accept-language']} ${headers['x-api-key']}`,
+        `${headers['accept-language']} ${headers['x-client-id']}`,
         control('max-age=60', { vary: 'Accept-Language, Accept-Encoding' }),
       );
     const { site, get } = await visitor({ '/': reply }, { store: store() });
@@ -58,7 +58,7 @@ describe.each([
         ['ja', 'a'],
         ['es', 'b'],
       ]) {
-        expect(await get('/', { headers: { 'accept-language': language, 'x-api-key': key, 'x-trace': trace } })).toBe(
+        expect(await get('/', { headers: { 'accept-language': language, 'x-client-id': key, 'x-trace': trace } })).toBe(
           `200 ${language} ${key}`,
         );
       }
@@ -78,6 +78,23 @@ describe.each([
       '200 2',
     ]);
   });
+});
+
+test.each([
+  ['a login', 'POST', 'max-age=60'],
+  ['a private answer', 'GET', 'private, max-age=60'],
+])("one user's page is not given to another after %s", async (_, method, directives) => {
+  const routes = {
+    '/me': ({ headers }) => html(headers.cookie ?? 'nobody', control(directives)),
+    '*': ({ path }) => html('', { 'set-cookie': `id=${path}` }),
+  };
+  const { another } = await visitor(routes, { store: scratch() });
+  for (const name of ['/ann', '/bob']) {
+    const { get } = another();
+    await get(name, { method });
+    expect(await get('/me')).toBe(`200 id=${name}`);
+  }
+  expect(await another().get('/me')).toBe('200 nobody');
 });
 
 describe('validation', () => {

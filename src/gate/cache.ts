@@ -16,6 +16,8 @@ export interface Asking extends GateRequest {
   purpose: Fetch['purpose'];
   method: string;
   sent: Record<string, string>;
+  /** Something has been posted, so the cookies may now say who we are. */
+  mayBeLoggedIn: boolean;
 }
 
 const headOf = ({ status, headers }: Copy): Head => {
@@ -36,9 +38,7 @@ const usesCache = ({ method, cache, headers = {} }: Asking): boolean =>
 export async function copyFor(memory: Memory, asking: Asking): Promise<Copy | undefined> {
   if (!usesCache(asking) || asking.cache === 'reload') return undefined;
   return (await memory.copies(asking.url.href)).find(
-    (copy) =>
-      copy.variant === variantOf(copy.headers, asking.sent, asking.headers ?? {}) &&
-      (copy.raw || !needsBody(asking, copy)),
+    (copy) => copy.variant === variantOf(copy.headers, asking) && (copy.raw || !needsBody(asking, copy)),
   );
 }
 
@@ -95,7 +95,7 @@ export function evidenceOf(
   if (!usesCache(asking)) return { fetch };
   const copy: Copy = {
     url: fetch.url,
-    variant: variantOf(head.headers, asking.sent, asking.headers ?? {}),
+    variant: variantOf(head.headers, asking),
     fetch: fetch.id,
     fetchedAt: fetch.startedAt,
     status: head.status,

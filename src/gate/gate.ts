@@ -11,8 +11,9 @@ import { type LookupFunction, Routes } from './routes.ts';
 import { refuseIfBlocked } from './rules/blocks.ts';
 import { type Identity, userAgentOf } from './rules/identity.ts';
 import { checkUrl } from './rules/limits.ts';
-import { crawlDelayOf, type Pace } from './rules/pace.ts';
+import { crawlDelayOf, hostOf, type Pace } from './rules/pace.ts';
 import { isPassing, isSafe, pauseBeforeRetry, TRIES } from './rules/retries.ts';
+import { graceFor } from './rules/robots-status.ts';
 import { conditionsFor, vouchesFor } from './rules/validation.ts';
 import { Sender, type Sent } from './sender.ts';
 import { Turns, type Waiting } from './turns.ts';
@@ -104,13 +105,9 @@ export class Gate {
           `robots.txt disallows it (${robots.explain(url, this.#token).reason})`,
         );
       }
-      const stillHolds = async (): Promise<boolean> => this.#clock.now() < expires;
-      const errand = {
-        purpose: 'page',
-        crawlDelay: crawlDelayOf(robots, this.#token),
-        robots: fetch,
-        stillHolds,
-      } as const;
+      const crawlDelay = crawlDelayOf(robots, this.#token);
+      const stillHolds = async (): Promise<boolean> => this.#clock.now() < expires + graceFor(crawlDelay);
+      const errand = { purpose: 'page', crawlDelay, robots: fetch, stillHolds } as const;
       // A wait may outlast the robots.txt that allowed the request. Then all is decided anew.
       const reply = await this.#obtain(request, errand);
       if (reply) return reply;
@@ -163,7 +160,7 @@ export class Gate {
     signal.throwIfAborted();
     checkUrl(url);
     if (!request.named) await this.#routes.refuseIfPrivate(url);
-    refuseIfBlocked(await memory.host(url.hostname), url);
+    refuseIfBlocked(await memory.host(hostOf(url)), url);
 
     let trustsCache = true;
     const look = async (): Promise<{ asking: Asking; copy: Copy | undefined; isEnough: boolean }> => {

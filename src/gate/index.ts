@@ -10,6 +10,7 @@ export { refuseIfBlocked, unblocked } from './rules/blocks.ts';
 export { withoutCredentials } from './rules/credentials.ts';
 export { PAGE_LIMIT, STREAM_LIMIT, URL_LIMIT } from './rules/limits.ts';
 export { sendsToLogin } from './rules/login.ts';
+export { hostOf } from './rules/pace.ts';
 export { isRedirect, nextHop } from './rules/redirects.ts';
 export { isPassing, OUTAGE_REST, TRIES } from './rules/retries.ts';
 export { LONGEST_STAY } from './rules/retry-after.ts';

@@ -1,7 +1,7 @@
 import type { Exchange } from './exchange.ts';
 import type { HostState } from './memory.ts';
 import type { Head } from './request.ts';
-import { eased, isSlowing, type Strain, slowed, usualAfter } from './rules/backoff.ts';
+import { eased, latencyAfter, type Strain, slowed, speedOf } from './rules/backoff.ts';
 import { afterAnswer } from './rules/blocks.ts';
 import { challengeIn } from './rules/challenge.ts';
 import { isRedirect, locationOf } from './rules/redirects.ts';
@@ -18,8 +18,8 @@ export function lessonOfHead(head: Head, now: number): Lesson | undefined {
   return (state) => quietUntil(state, now + wait + 1, `the site answered ${head.status} with Retry-After`);
 }
 
-function strainIn({ head, failure, answeredAt }: Exchange, slowing: boolean): Strain | undefined {
-  if (head?.status === 429) return retryAfterIn(head, answeredAt) === undefined ? 'bare-429' : 'rate-limit';
+function strainIn({ head, failure }: Exchange, slowing: boolean): Strain | undefined {
+  if (head?.status === 429) return 'rate-limit';
   if (failure?.code === 'unreachable') return undefined;
   return slowing || failure?.code === 'too-slow' || isPassing(head?.status, failure?.code) ? 'trouble' : undefined;
 }
@@ -44,10 +44,11 @@ export function lessonOf(exchange: Exchange, facts: { fetch: string; isRobots: b
   return (before) => {
     let state = answer ? afterAnswer(before, answer, endedAt) : before;
 
-    const strain = strainIn(exchange, latency !== undefined && isSlowing(latency, state.usualLatency));
+    const speed = latency === undefined ? 'usual' : speedOf(latency, state.latency);
+    const strain = strainIn(exchange, speed === 'slowing');
     if (strain) state = { ...state, backoff: slowed(state.backoff, strain, gap, endedAt) };
-    else if (head) state = { ...state, backoff: eased(state.backoff, startedAt, endedAt) };
-    if (latency !== undefined) state = { ...state, usualLatency: usualAfter(latency, state.usualLatency) };
+    else if (head && speed === 'usual') state = { ...state, backoff: eased(state.backoff, startedAt, endedAt) };
+    if (latency !== undefined) state = { ...state, latency: latencyAfter(latency, state.latency) };
 
     const failures = isOutage && !isRobots ? (state.failures ?? 0) + 1 : 0;
     if (failures < FAILURES_IN_AN_OUTAGE) return { ...state, failures };

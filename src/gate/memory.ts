@@ -90,6 +90,24 @@ export interface Backoff {
   at: number;
 }
 
+/** How long a host's pages take, on average and at the slowest lately. */
+export interface Latency {
+  usual: number;
+  peak: number;
+}
+
+/** What tells a wall from a site that has some closed pages. URLs and sections are kept as short digests. */
+export interface Refusals {
+  /** The refusals since the last open page. `login` is the section of one that led to a login. */
+  row: { url: string; login?: string }[];
+  /** When the row last grew. */
+  at: number;
+  /** URLs that were refused while other pages were open. */
+  closed: string[];
+  /** Sections, other than the front page, that have had an open page. */
+  open: string[];
+}
+
 /** All that is known of a hostname. A host that is new is `{}`. */
 export interface HostState {
   turns?: Turn[];
@@ -98,11 +116,10 @@ export interface HostState {
   /** Nothing is sent before then. */
   quiet?: { until: number; why: string } | undefined;
   backoff?: Backoff | undefined;
-  usualLatency?: number;
-  /** Each of these counts what has happened in a row. */
+  latency?: Latency;
+  /** Requests in a row that have failed. */
   failures?: number;
-  refusals?: number;
-  logins?: number;
+  refusals?: Refusals;
   block?: Block | undefined;
 }
 

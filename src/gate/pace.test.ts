@@ -161,6 +161,7 @@ describe('strain', () => {
   test.each([
     ['a bare 429', '0ms', { status: 429 }, [1000, 2000]],
     ['a bare 429', '3s', { status: 429 }, [6000, 12_000]],
+    ['a 429 with Retry-After', '0ms', busy('1'), [1000, 2000]],
     ['a 500', '300ms', { status: 500 }, [600, 1200]],
     ['a hang-up', '300ms', ({ response }) => void response.destroy(), [600, 1200]],
     ['a 429 with a short Retry-After', '3s', busy('1'), [6000, 12_000]],
@@ -183,6 +184,24 @@ describe('strain', () => {
     site.routes['*'] = ({ path, response }) => clock.stall(path === '/slow' ? 9000 : 2000, response).then(() => OK);
     await inOrder(get, [...paths(3), '/slow', '/after']);
     expect(gapsOf(site).slice(1)).toEqual([3000, 3000, 3000, 11_000]);
+  });
+
+  test('a site with some pages that are always slow settles at the pace', async () => {
+    const { site, clock, get } = await visitor({}, { pace: { delay: '100ms' } });
+    site.routes['*'] = ({ path, response }) =>
+      clock.stall(path.slice(2) % 5 === 4 ? 2000 : 10, response).then(() => OK);
+    await inOrder(get, paths(63));
+    expect(gapsOf(site).at(-1)).toBe(110);
+  });
+
+  test('a Crawl-delay of a day still lets pages be fetched', async () => {
+    const { site, get } = await visitor(
+      { '/robots.txt': robots('User-agent: *\nCrawl-delay: 86400'), '*': OK },
+      { wait: true },
+    );
+    await inOrder(get, paths(2));
+    expect(site.log.map(({ path }) => path)).toEqual(['/robots.txt', '/p0', '/robots.txt', '/p1']);
+    expect(gapsOf(site)).toEqual([DAY, DAY, DAY]);
   });
 
   test('the gap eases back slowly, and a restart does not forget it', async () => {

@@ -36,6 +36,8 @@ interface ReaderOptions {
   onNote: ((note: string) => void) | undefined;
 }
 
+class Unreadable extends RefusedError {}
+
 type Good = NonNullable<RobotsMemo['good']>;
 
 /** A crawl of very many hosts reads the rest from the memory again. */
@@ -65,7 +67,8 @@ export class RobotsReader {
     const entry = { reading: this.#read(new URL('/robots.txt', url.origin), named), expires: Infinity };
     entry.reading.then(
       ({ expires }) => Object.assign(entry, { expires }),
-      (error) => Object.assign(entry, { expires: (error instanceof RefusedError && error.until?.getTime()) || 0 }),
+      // Any other refusal is in the host's state, where another process may lift it.
+      (error) => Object.assign(entry, { expires: error instanceof Unreadable ? error.until?.getTime() : 0 }),
     );
     this.#held.delete(url.origin);
     if (this.#held.size >= MOST_HELD) this.#held.delete(this.#held.keys().next().value ?? '');
@@ -152,7 +155,7 @@ export class RobotsReader {
       return { robots: parseRobots(''), fetch: null, expires, note: `${unread} for 30 days, so it counts as missing` };
     const lastCopy = standIn === 'last-copy' && (await this.#readingOf(good));
     if (lastCopy) return { ...lastCopy, expires, note: `${unread}, so its last good copy is used` };
-    throw new RefusedError('deferred', new URL(url.origin), unread, {
+    throw new Unreadable('deferred', new URL(url.origin), unread, {
       until: now + OUTAGE_REST,
       mend: 'Nothing is fetched from a site until its robots.txt can be read. Try again later.',
     });

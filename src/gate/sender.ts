@@ -13,6 +13,7 @@ import { type GateRequest, type Head, isSuccess, type Sink } from './request.ts'
 import { challengeInHeaders } from './rules/challenge.ts';
 import { storableHeaders, storableRequestHeaders } from './rules/credentials.ts';
 import { PAGE_LIMIT } from './rules/limits.ts';
+import { isSafe } from './rules/retries.ts';
 import type { HeldTurn } from './turns.ts';
 
 export interface Sent {
@@ -44,6 +45,7 @@ export class Sender {
   readonly #run: string | null;
   readonly #closed: AbortSignal;
   readonly #cookies = new Cookies();
+  #hasPosted = false;
 
   constructor(wire: Wire, userAgent: string, run: string | null, closed: AbortSignal) {
     this.#wire = wire;
@@ -59,10 +61,12 @@ export class Sender {
       accept: '*/*',
       ...headers,
       ...(cookie && { cookie }),
-      'accept-encoding': ACCEPT_ENCODING,
+      // A piece of a compressed body cannot be undone.
+      'accept-encoding': headers.range ? 'identity' : ACCEPT_ENCODING,
       'user-agent': this.#userAgent,
     };
-    return { ...request, purpose, method, sent };
+    this.#hasPosted ||= !isSafe(method);
+    return { ...request, purpose, method, sent, mayBeLoggedIn: this.#hasPosted };
   }
 
   async send(asking: Asking, conditions: Record<string, string>, turn: HeldTurn, robots: string | null): Promise<Sent> {

@@ -7,7 +7,7 @@ import { isGone, thisProcess } from './holder.ts';
 import type { Lesson } from './lessons.ts';
 import type { HostState, Memory } from './memory.ts';
 import { refuseIfBlocked } from './rules/blocks.ts';
-import { gapFor, type Pace, type Wait, waitFor, withoutLapsedTurns, withoutTurn } from './rules/pace.ts';
+import { gapFor, hostOf, type Pace, type Wait, waitFor, withoutLapsedTurns, withoutTurn } from './rules/pace.ts';
 import { LONGEST_STAY } from './rules/retry-after.ts';
 
 const TURN_LENGTH = MINUTE;
@@ -73,7 +73,7 @@ export class Turns {
 
   /** Waits for a turn, in the order of the calls. */
   async take(url: URL, crawlDelay: number, signal: AbortSignal): Promise<HeldTurn> {
-    const host = url.hostname;
+    const host = hostOf(url);
     const line = this.#lines.get(host) ?? { last: Promise.resolve(), users: 0, turnEnded: new Bell() };
     this.#lines.set(host, line);
     const queued = line.users > 0;
@@ -97,7 +97,7 @@ export class Turns {
   }
 
   async #contend(url: URL, crawlDelay: number, signal: AbortSignal, line: Line, leave: () => void): Promise<HeldTurn> {
-    const host = url.hostname;
+    const host = hostOf(url);
     for (let waited = false; ; waited = true) {
       signal.throwIfAborted();
       const id = newId();
@@ -136,7 +136,7 @@ export class Turns {
   }
 
   async #sitOut(url: URL, { until, why, ours }: Wait, now: number, signal: AbortSignal): Promise<void> {
-    const host = url.hostname;
+    const host = hostOf(url);
     // One millisecond is the margin that every wait is given.
     if (!ours && until - now > this.#patience + 1) {
       const endless =

@@ -68,7 +68,7 @@ async function robots(urls: string[], flags: Flags): Promise<void> {
   return print(
     ...verdicts.map(
       ({ url, allowed, reason }): Line => [
-        allowed ? ['green', 'allowed   '] : ['red', 'disallowed'],
+        'error' in fileFor(url) ? ['yellow', 'unknown   '] : allowed ? ['green', 'allowed   '] : ['red', 'disallowed'],
         `  ${url}  (${reason})`,
       ],
     ),

@@ -4,10 +4,11 @@ import { examples, storeFlag } from '../flags.ts';
 import { tell } from '../terminal.ts';
 
 async function unblock(written: string, flags: { reason: string; store?: string }): Promise<void> {
-  const { unblocked } = await import('../../gate/index.ts');
+  const { hostOf, unblocked } = await import('../../gate/index.ts');
   const { storeLocation } = await import('../../store/index.ts');
   const { withStore } = await import('../stored.ts');
-  const host = URL.parse(written.includes('://') ? written : `http://${written}`)?.hostname;
+  const url = URL.parse(written.includes('://') ? written : `http://${written}`);
+  const host = url && hostOf(url);
   const reason = flags.reason.trim();
   if (!host) throw new MannerlyError('bad-usage', `"${written}" is not a host. Give its name, such as shop.example.`);
   if (!/[\p{L}\p{N}]/u.test(reason))

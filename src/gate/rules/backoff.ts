@@ -1,5 +1,5 @@
 import { MINUTE, SECOND } from '../../clock.ts';
-import type { Backoff } from '../memory.ts';
+import type { Backoff, Latency } from '../memory.ts';
 
 /** Doubling stops here. A host that needs more than this says so, or counts as down. */
 export const WIDEST_GAP = MINUTE;
@@ -10,7 +10,7 @@ const FLOOR_EASING = 0.998;
 /** While nobody asks, a host's trouble is taken to pass. */
 const HALF_LIFE = 10 * MINUTE;
 
-export type Strain = 'bare-429' | 'rate-limit' | 'trouble';
+export type Strain = 'rate-limit' | 'trouble';
 
 function aged(backoff: Backoff, now: number): Backoff {
   const left = 0.5 ** Math.floor(Math.max(0, now - backoff.at) / HALF_LIFE);
@@ -26,7 +26,7 @@ export const gapOf = (backoff: Backoff | undefined, now: number): number =>
  */
 export function slowed(backoff: Backoff | undefined, strain: Strain, sentWith: number, now: number): Backoff {
   const { gap = 0, floor = 0 } = backoff ? aged(backoff, now) : {};
-  const doubled = Math.max(2 * sentWith, strain === 'bare-429' ? SECOND : LEAST_GAP);
+  const doubled = Math.max(2 * sentWith, strain === 'rate-limit' ? SECOND : LEAST_GAP);
   return {
     // A pace that is slower than the widest gap is still doubled, once.
     gap: Math.max(gap, gap >= sentWith ? Math.min(doubled, WIDEST_GAP) : doubled),
@@ -44,9 +44,15 @@ export function eased(backoff: Backoff | undefined, sentAt: number, now: number)
   return next.gap < 1 ? undefined : next;
 }
 
-/** Three times the usual, and by enough that it is not noise. */
-export const isSlowing = (latency: number, usual: number | undefined): boolean =>
-  usual !== undefined && latency > 3 * usual && latency > usual + SECOND / 2;
+/**
+ * `slow` is three times the usual, and by enough that it is not noise.
+ * It is `slowing` only past the recent peak, so that a site with some pages that are always slow settles.
+ */
+export function speedOf(ms: number, known: Latency | undefined): 'usual' | 'slow' | 'slowing' {
+  if (!known || ms <= 3 * known.usual || ms <= known.usual + SECOND / 2) return 'usual';
+  return ms > 1.25 * known.peak ? 'slowing' : 'slow';
+}
 
-export const usualAfter = (latency: number, usual: number | undefined): number =>
-  Math.round(usual === undefined ? latency : 0.7 * usual + 0.3 * latency);
+export function latencyAfter(ms: number, { usual, peak }: Latency = { usual: ms, peak: ms }): Latency {
+  return { usual: Math.round(0.9 * usual + 0.1 * ms), peak: Math.floor(Math.max(ms, 0.995 * peak)) };
+}

@@ -18,7 +18,7 @@ const MARKUP: [RegExp, service: string][] = [
 
 /** Ordinary pages may load these services' scripts too, so they count only in a refusal. */
 const IN_A_REFUSAL: [RegExp, service: string][] = [
-  [/<title>\s*(?:Just a moment|Attention Required! \| Cloudflare)/i, 'Cloudflare'],
+  [/<title>\s*(?:Just a moment\.\.\.|Attention Required! \| Cloudflare)\s*</i, 'Cloudflare'],
   [/\b(?:ct|geo)\.captcha-delivery\.com/, 'DataDome'],
   [/captcha\.px-(?:cdn|cloud)\.net|\bpx-captcha\b/, 'HUMAN'],
   [/\/_sec\/cp_challenge\//, 'Akamai'],

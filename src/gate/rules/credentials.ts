@@ -3,7 +3,8 @@ import { type HeaderMap, linesOf } from '../headers.ts';
 /** These say how to answer, and nothing about who asks. Any other header may be a key. */
 const HARMLESS =
   /^(?:accept(?:-encoding|-language)?|cache-control|pragma|content-(?:type|language)|user-agent|from|range|if-[a-z-]+)$/;
-const CREDENTIAL = /auth|cookie|key|token|secret|session|pass|credential/;
+/** These tell one request from another, and not one caller from another. */
+const PASSING = /^(?:referer|origin|trace(?:parent|state)|baggage|x-(?:request-id|correlation-id|trace.*))$/;
 const WITHHELD = '(withheld)';
 
 /** Shorter values, such as `1` or `en`, turn up in answers by chance. */
@@ -15,7 +16,7 @@ export const withoutCredentials = (headers: Record<string, string>): Record<stri
 
 /** The headers that make an answer one caller's own, whether or not its Vary says so. */
 export const credentialsIn = (headers: Record<string, string>): string[] =>
-  Object.keys(headers).filter((name) => CREDENTIAL.test(name));
+  Object.keys(headers).filter((name) => !HARMLESS.test(name) && !PASSING.test(name));
 
 export function storableRequestHeaders(sent: Record<string, string>): HeaderMap {
   return Object.fromEntries(
@@ -26,7 +27,7 @@ export function storableRequestHeaders(sent: Record<string, string>): HeaderMap 
 /** An answer's headers without the values of its cookies, and without any key of the caller's that they echo. */
 export function storableHeaders(headers: HeaderMap, callers: Record<string, string>): HeaderMap {
   const secrets = Object.entries(callers)
-    .filter(([name]) => !HARMLESS.test(name) && name !== 'referer' && name !== 'origin')
+    .filter(([name]) => credentialsIn(callers).includes(name))
     .map(([, value]) => value.slice(value.lastIndexOf(' ') + 1))
     .filter(({ length }) => length >= SHORTEST_SECRET);
   if (secrets.length === 0 && !headers['set-cookie'] && !headers['set-cookie2']) return headers;

@@ -22,6 +22,9 @@ export interface Wait {
   ours: boolean;
 }
 
+/** The name that pace and blocks go by. A final dot makes no other host. */
+export const hostOf = ({ hostname }: URL): string => (hostname.endsWith('.') ? hostname.slice(0, -1) : hostname);
+
 /** Keeps a date that JavaScript can write. */
 const LONGEST_CRAWL_DELAY = 365 * 24 * 3600;
 

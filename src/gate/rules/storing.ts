@@ -6,17 +6,28 @@ import { credentialsIn } from './credentials.ts';
 import { directivesOf, guessedLifetime, HEURISTICALLY_CACHEABLE, statedLifetime } from './freshness.ts';
 import { conditionsFor } from './validation.ts';
 
+interface Asker {
+  sent: Record<string, string>;
+  /** Those of `sent` that the caller gave. */
+  headers?: Record<string, string>;
+  mayBeLoggedIn: boolean;
+}
+
 const varyOf = (headers: HeaderMap): string[] =>
   header(headers, 'vary')
     ?.toLowerCase()
     .match(/[^\s,]+/g) ?? [];
 
-/** A digest of what the answer varies by, and of the caller's credentials. No value can be read back from it. */
-export function variantOf(answer: HeaderMap, sent: Record<string, string>, callers: Record<string, string>): string {
+/**
+ * A digest of what the answer varies by, and of the caller's credentials. No value can be read back from it.
+ * Most cookies only count visits, and would keep every copy from the next run. So they count as credentials
+ * only for an answer that is `private`, or after what may have been a login.
+ */
+export function variantOf(answer: HeaderMap, { sent, headers = {}, mayBeLoggedIn }: Asker): string {
+  const isPersonal = mayBeLoggedIn || directivesOf(answer).has('private');
+  const credentials = [...credentialsIn(headers), ...(isPersonal && sent.cookie ? ['cookie'] : [])];
   // The copy is decoded, and we always accept the same encodings.
-  const names = [...new Set([...varyOf(answer), ...credentialsIn(callers)])].filter(
-    (name) => name !== 'accept-encoding',
-  );
+  const names = [...new Set([...varyOf(answer), ...credentials])].filter((name) => name !== 'accept-encoding');
   if (names.length === 0) return '';
   const values = names
     .sort()

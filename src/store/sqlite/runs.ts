@@ -29,8 +29,12 @@ function open(
   if (joined) {
     db.run('UPDATE runs SET outcome = NULL WHERE id = ?', joined.id);
     const retries = db.all<{ host: string }>(
-      "UPDATE frontier SET state = 'waiting', retried = 1, reason = NULL, detail = NULL WHERE run = ? AND state = 'retry' RETURNING host",
-      joined.id,
+      // The refusals that made up a block are worth another visit once it is lifted, and none is made before.
+      `UPDATE frontier SET state = 'waiting', retried = 1, reason = NULL, detail = NULL
+       WHERE run = ?1 AND (state = 'retry' OR (?2 = 'refused' AND reason IN ('refused', 'login') AND NOT retried
+         AND host IN (SELECT host FROM queues WHERE run = ?1 AND waiting > 0)))
+       RETURNING host`,
+      ...[joined.id, joined.outcome],
     );
     for (const { host } of retries) countWaiting(db, joined.id, host, 1);
   } else {

@@ -34,3 +34,12 @@ export function listed(words: readonly string[], joint: 'and' | 'or'): string {
 export function clipped(text: string, length = 80): string {
   return text.length > length ? `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
 }
+
+/** Control characters, and those that reorder text: a site could use either to write on the user's terminal. */
+const UNPRINTABLE = /(?!\n)[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
+
+export const printable = (text: string): string =>
+  text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** Stands for the value of a field that is marked personal. */
+export const MASK = '[personal]';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import { outerHtml, parseHtml } from '../src/documents/index.ts';
+import { markupOf, parseHtml } from '../src/documents/index.ts';
 import { Page } from '../src/extract/index.ts';
 import { program, pythonManual } from './support/outside.ts';
 import { serve } from './support/site.ts';
@@ -41,6 +41,12 @@ const PAGES = [
   ['text/html', bytes('<meta charset=gb2312><p>', [0xd6, 0xd0, 0xce, 0xc4])],
   ['text/html', bytes('<meta charset=windows-1255><p dir=rtl>', [0xf9, 0xec, 0xe5, 0xed])],
   ['text/html; charset=latin1', Buffer.from('\uFEFF<p>é日<a href=" \\x\ty?é">', 'utf16le')],
+  [
+    'text/html',
+    bytes(
+      '<body a=1><body a=2 b=3><i x=1><i x=1><i x=1><i x=1><p>x<select><option>o<option>p</select><math><annotation-xml encoding=text/html><p>m',
+    ),
+  ],
   ['text/html; charset=utf-8', bytes('<p>a', [0xc3, 0x28, 0xf0, 0x9f], 'b\r\nc\0d')],
 ];
 
@@ -83,7 +89,7 @@ test.skipIf(!executablePath || !manual)(
           .filter((href) => href.startsWith('http')),
       }));
       const ours = parseHtml(body, type);
-      expect(outerHtml(ours.root.children.find(({ name }) => name === 'html')), `page ${index}`).toBe(theirs.html);
+      expect(markupOf(ours.root.children.find(({ kind }) => kind === 'element')), `page ${index}`).toBe(theirs.html);
       expect(new Set(new Page(ours, tab.url()).links().map(({ url }) => url.href)), `page ${index}`).toEqual(
         new Set(theirs.links),
       );

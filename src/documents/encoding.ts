@@ -11,7 +11,7 @@ export interface Decoded {
 /** Browsers look at 1 KiB, but start again when the parser meets a later declaration. */
 const DECLARATION_WITHIN = 64 * 1024;
 
-const charsetIn = (contentType: string): string | undefined =>
+export const charsetIn = (contentType: string): string | undefined =>
   /;\s*charset\s*=\s*["']?([^"';,\s]+)/i.exec(contentType)?.[1];
 
 /**

@@ -1,15 +1,50 @@
-/** Servers send these for whatever they don't recognise, pages included. */
-const UNTOLD = /^\s*(?:$|;|(?:text\/plain|application\/octet-stream)\s*(?:$|[;,]))/i;
-const HTML = /^\s*(?:text\/html|application\/xhtml\+xml)\s*(?:$|[;,])/i;
+export const FORMATS = ['html', 'xml', 'json', 'jsonl', 'csv'] as const;
+
+export type Format = (typeof FORMATS)[number];
+
+/** Servers send these for whatever they don't recognise. */
+const UNTOLD = /^\s*(?:$|;|(?:text\/plain|(?:application|binary)\/octet-stream)\s*(?:$|[;,]))/i;
+const HTML_TYPE = /^\s*(?:text\/html|application\/xhtml\+xml)\s*(?:$|[;,])/i;
+const MEDIA = /^\s*(?:image|audio|video|font)\/|^\s*(?:text\/css|application\/pdf)/i;
 
 /** Whether a body of this type is worth downloading in search of HTML. */
-export const mayBeHtml = (contentType = ''): boolean => HTML.test(contentType) || UNTOLD.test(contentType);
+export const mayBeHtml = (contentType = ''): boolean => HTML_TYPE.test(contentType) || UNTOLD.test(contentType);
 
-/** By the type; where that tells nothing, by how the body starts. */
-export function isHtml(bytes: Uint8Array, contentType = ''): boolean {
-  if (!UNTOLD.test(contentType)) return HTML.test(contentType);
-  const start = Buffer.from(bytes.subarray(0, 512)).toString('latin1').replaceAll('\0', '');
-  return /^[\s\x80-\xff]*<(?:!--|(?:!doctype html|html|head|body|meta|title|script|h1|div|table|p|a)[\s>])/i.test(
-    start,
-  );
+/** Feeds come under every type, so only what is surely something else is left. */
+export const mayBeFeed = (contentType = ''): boolean => !MEDIA.test(contentType);
+
+/** The first element's name, or the one that the doctype gives. */
+function rootIn(start: string): string | undefined {
+  const rest = start.replace(/^(?:\s|<\?[^>]*>|<!--.*?-->)*/s, '');
+  return /^<(?:!doctype\s+)?([^\s/>![]+)/i.exec(rest)?.[1]?.toLowerCase();
+}
+
+const HTML_ROOTS =
+  /^(?:html|head|body|meta|title|link|script|style|h[1-6]|div|span|section|article|main|nav|table|form|[uod]l|li|p|a|b|i|u|br|hr|img|header|footer|aside|figure|button|input|label|select|em|strong|small|pre|blockquote|t[dhr]|tbody|time|iframe)$/;
+const FEED_ROOTS = /^(?:rss|feed|urlset|sitemapindex|rdf:rdf)$/;
+
+/**
+ * Tells a format by how the text starts and by its type. The start counts for more, since feeds are often served as HTML.
+ * `expected` settles what both leave open. JSON and JSON Lines are told apart as they are read.
+ */
+export function formatOf(start: string, contentType: string, expected?: Format): Format | undefined {
+  const first = /\S/.exec(start)?.[0];
+  const saysHtml = HTML_TYPE.test(contentType);
+  if (first === '<') {
+    const root = rootIn(start) ?? '';
+    if (root === 'html') return 'html';
+    if (
+      FEED_ROOTS.test(root) ||
+      expected === 'xml' ||
+      (!saysHtml && (/^\s*<\?xml/.test(start) || /xml/i.test(contentType)))
+    )
+      return 'xml';
+    return saysHtml || HTML_ROOTS.test(root) ? 'html' : 'xml';
+  }
+  if (expected === 'csv' || /csv|tab-separated/i.test(contentType)) return 'csv';
+  if ((first === '{' || first === '[') && (!saysHtml || expected === 'json')) return 'json';
+  if (/json/i.test(contentType)) return 'json';
+  // A script may print a notice before its feed.
+  if (start.includes('<?xml') || /[/+]xml/i.test(saysHtml ? '' : contentType)) return 'xml';
+  return saysHtml ? 'html' : undefined;
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { isHtml, outerHtml, parseHtml } from './index.ts';
+import { formatOf, markupOf, parseHtml } from './index.ts';
 
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
-const bodyOf = (page, type) => /<body>(.*)<\/body>/s.exec(outerHtml(parseHtml(page, type).root.children.at(-1)))[1];
+const bodyOf = (page, type) => /<body>(.*)<\/body>/s.exec(markupOf(parseHtml(page, type).root))[1];
 
 test.each([
   ['the header', bytes([0x80, 0x93]), 'text/html; charset="ISO-8859-1"', '€“'],
@@ -21,9 +21,19 @@ test('refuses a page that nests past the limit, and takes one just under it', ()
   expect(bodyOf(bytes('<b><p>x</b></p>'.repeat(2000)))).toContain('<p><b>x</b></p>');
 });
 
-test('knows a page by its type, or by its start where the type tells nothing', () => {
-  expect(isHtml(bytes('plain'), 'TEXT/HTML; charset=utf-8')).toBe(true);
-  expect(isHtml(bytes('\uFEFF\n<!DOCTYPE html>'), 'application/octet-stream')).toBe(true);
-  expect(isHtml(bytes('import os'), 'text/plain')).toBe(false);
-  expect(isHtml(bytes('<html>'), 'image/svg+xml')).toBe(false);
+test.each([
+  ['plain', 'TEXT/HTML; charset=utf-8', undefined, 'html'],
+  ['\n<!DOCTYPE html>', 'application/octet-stream', undefined, 'html'],
+  ['<?xml version="1.0"?><html>', 'application/xhtml+xml', 'xml', 'html'],
+  ['<!-- feed --><rss>', 'text/html', undefined, 'xml'],
+  ['<catalog>', 'text/html', 'xml', 'xml'],
+  ['<catalog>', '', undefined, 'xml'],
+  ['<table>', 'text/xml', undefined, 'xml'],
+  ['Notice: x\n<?xml version="1.0"?>', 'text/plain', undefined, 'xml'],
+  ['{"a":1}', 'text/html', 'json', 'json'],
+  ['[Sale] lamps', 'text/html', undefined, 'html'],
+  ['a;b', 'text/plain', 'csv', 'csv'],
+  ['import os', 'text/plain', undefined, undefined],
+])('%j served as "%s", where %s is expected, is %s', (start, type, expected, format) => {
+  expect(formatOf(start, type, expected)).toBe(format);
 });

@@ -1,32 +1,115 @@
-import type { Document, Element } from 'domhandler';
-import { parse, serializeOuter } from 'parse5';
-import { adapter } from 'parse5-htmlparser2-tree-adapter';
-import { MannerlyError } from '../errors.ts';
+import { type html, parse, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
+import { NESTING_LIMIT } from '../limits.ts';
 import { figure } from '../wording.ts';
 import { decodeHtml } from './encoding.ts';
+import { DocumentError } from './faults.ts';
+import { type NodeKind, nameOf, type Scope, TreeNode, XML_SCOPE } from './tree.ts';
 
 export interface HtmlDocument {
-  root: Document;
+  root: TreeNode;
   encoding: string;
 }
 
-/** The parser's time grows with the square of the depth. */
-const NESTING_LIMIT = 1000;
+type Types = { [Key in keyof TreeAdapterTypeMap]: TreeNode };
 
-/** No script is run, so the content of `<noscript>` is markup, as in a browser with scripts off. */
-const scriptingEnabled = false;
+const scopes = new Map<string, Scope>();
 
-/** Builds the tree that a browser builds. */
-export function parseHtml(bytes: Uint8Array, contentType?: string): HtmlDocument {
-  const { text, encoding } = decodeHtml(bytes, contentType);
+function scopeOf(uri: string): Scope {
+  let scope = scopes.get(uri);
+  if (!scope) {
+    scope = { prefix: '', uri, outer: XML_SCOPE, isHtml: true };
+    scopes.set(uri, scope);
+  }
+  return scope;
+}
+
+export const HTML_SCOPE = scopeOf('http://www.w3.org/1999/xhtml');
+
+/** A template's content is no part of the document, so it stands apart from the tree. */
+export const templateContents = new WeakMap<TreeNode, TreeNode>();
+
+const plain = (kind: NodeKind, value = ''): TreeNode => new TreeNode(kind, null, value, HTML_SCOPE, 0);
+
+function flat(attributes: Token.Attribute[]): string[] {
+  const list: string[] = [];
+  for (const { prefix, name, value } of attributes) list.push(prefix ? `${prefix}:${name}` : name, value);
+  return list;
+}
+
+function insertBefore(parent: TreeNode, node: TreeNode, reference: TreeNode): void {
+  Object.assign(node, { parent, previous: reference.previous, next: reference });
+  if (reference.previous) reference.previous.next = node;
+  else parent.first = node;
+  reference.previous = node;
+}
+
+/** How parse5 builds our tree. It keeps no doctype and no positions. */
+function builder(): TreeAdapter<Types> {
+  let mode = 'no-quirks' as html.DOCUMENT_MODE;
   let depth = 0;
-  const treeAdapter: typeof adapter = {
-    ...adapter,
+  return {
+    createDocument: () => plain('document'),
+    createDocumentFragment: () => plain('document'),
+    createCommentNode: (text) => plain('comment', text),
+    createElement(tag, uri, attributes) {
+      const element = new TreeNode('element', nameOf(tag), '', uri === HTML_SCOPE.uri ? HTML_SCOPE : scopeOf(uri), 0);
+      if (attributes.length > 0) element.attributes = flat(attributes);
+      return element;
+    },
+    appendChild: (parent, node) => parent.append(node),
+    insertBefore,
+    detachNode(node) {
+      node.unlink();
+      node.parent = null;
+    },
+    insertText(parent, text) {
+      if (parent.last?.kind === 'text') parent.last.value += text;
+      else parent.append(plain('text', text));
+    },
+    insertTextBefore(parent, text, reference) {
+      if (reference.previous?.kind === 'text') reference.previous.value += text;
+      else insertBefore(parent, plain('text', text), reference);
+    },
+    adoptAttributes(element, attributes) {
+      element.attributes = [
+        ...element.attributes,
+        ...flat(attributes.filter(({ name }) => element.attribute(name) === undefined)),
+      ];
+    },
+    setTemplateContent: (template, content) => void templateContents.set(template, content),
+    getTemplateContent: (template) => templateContents.get(template) ?? template,
+    setDocumentType: () => undefined,
+    setDocumentMode(_, given) {
+      mode = given;
+    },
+    getDocumentMode: () => mode,
+    getFirstChild: (node) => node.first,
+    getParentNode: (node) => node.parent,
+    getTagName: (element) => element.name.qualified,
+    getNamespaceURI: (element) => element.scope.uri as html.NS,
+    getAttrList: ({ attributes }) =>
+      attributes.flatMap((name, at) => (at % 2 ? [] : { name, value: attributes[at + 1] ?? '' })),
+    getChildNodes: (node) => node.children,
+    createTextNode: (text) => plain('text', text),
+    getTextNodeContent: ({ value }) => value,
+    getCommentNodeContent: ({ value }) => value,
+    isTextNode: (node): node is TreeNode => node.kind === 'text',
+    isCommentNode: (node): node is TreeNode => node.kind === 'comment',
+    isElementNode: (node): node is TreeNode => node.kind === 'element',
+    isDocumentTypeNode: (_): _ is TreeNode => false,
+    getDocumentTypeNodeName: () => '',
+    getDocumentTypeNodePublicId: () => '',
+    getDocumentTypeNodeSystemId: () => '',
+    getNodeSourceCodeLocation: () => null,
+    setNodeSourceCodeLocation: () => undefined,
+    updateNodeSourceCodeLocation: () => undefined,
+    // The parser's time grows with the square of the depth.
     onItemPush() {
       depth += 1;
       if (depth > NESTING_LIMIT) {
-        throw new MannerlyError(
-          'too-deep',
+        throw new DocumentError(
+          'too-large',
+          null,
           `its elements nest more than ${figure(NESTING_LIMIT)} deep, which is the limit`,
         );
       }
@@ -35,8 +118,17 @@ export function parseHtml(bytes: Uint8Array, contentType?: string): HtmlDocument
       depth -= 1;
     },
   };
-  return { root: parse(text, { treeAdapter, scriptingEnabled }), encoding };
 }
 
-export const outerHtml = (element: Element): string =>
-  serializeOuter(element, { treeAdapter: adapter, scriptingEnabled });
+/** Builds the tree that a browser builds with scripts off, so the content of `<noscript>` is markup. */
+export function parseHtmlText(text: string): TreeNode {
+  const root = parse<Types>(text, { treeAdapter: builder(), scriptingEnabled: false });
+  // The parser moves nodes about, so their order is known only now.
+  for (let node = root.first, order = 1; node; node = node.after(root), order += 1) node.order = order;
+  return root;
+}
+
+export function parseHtml(bytes: Uint8Array, contentType?: string): HtmlDocument {
+  const { text, encoding } = decodeHtml(bytes, contentType);
+  return { root: parseHtmlText(text), encoding };
+}

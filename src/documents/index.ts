@@ -1,3 +1,13 @@
-export type { Document, Element, ParentNode } from 'domhandler';
-export { isHtml, mayBeHtml } from './formats.ts';
-export { type HtmlDocument, outerHtml, parseHtml } from './html.ts';
+export { Body, chunksOf } from './body.ts';
+export { type CsvOptions, csvRows, foldedColumn, type Row } from './csv.ts';
+export { decodeHtml } from './encoding.ts';
+export { DocumentError, type OnWarning, type Warning } from './faults.ts';
+export { FORMATS, type Format, formatOf, mayBeFeed, mayBeHtml } from './formats.ts';
+export { type HtmlDocument, parseHtml, parseHtmlText } from './html.ts';
+export { jsonValues, parseJson } from './json.ts';
+export { markupOf } from './markup.ts';
+export { type NamespaceOptions, type NameTest, nameTest, prefixesOf } from './name-test.ts';
+export { type SitemapEntry, sitemapEntries } from './sitemaps.ts';
+export { elementsIn, nameOf, type Scope, TreeNode, uriOf } from './tree.ts';
+export { parseXml } from './xml/parser.ts';
+export { censusOf, checkTags, countElements, recordsIn, type Tags, xmlRecords } from './xml/records.ts';

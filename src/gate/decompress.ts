@@ -1,9 +1,10 @@
 import { pipeline, Readable } from 'node:stream';
 import { createBrotliDecompress, createInflate, createInflateRaw } from 'node:zlib';
+import { gunzipped, startsAsGzip } from '../gzip.ts';
+import { Input } from '../input.ts';
+import { PAGE_LIMIT } from '../limits.ts';
 import { sizeOf } from '../wording.ts';
 import { FetchError } from './errors.ts';
-import { gunzipped, Input, startsAsGzip } from './gunzip.ts';
-import { PAGE_LIMIT } from './rules/limits.ts';
 
 export const ACCEPT_ENCODING = 'gzip, deflate, br';
 

@@ -3,7 +3,8 @@ import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { gunzipped, Input } from './gunzip.ts';
+import { gunzipped } from './gzip.ts';
+import { Input } from './input.ts';
 
 const member = fc
   .tuple(fc.uint8Array({ maxLength: 40 }), fc.nat(9000))

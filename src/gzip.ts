@@ -1,46 +1,16 @@
 // The framing of RFC 1952. Node's own gunzip fails on text after the stream, which sites add, and loses its last output then.
 import { crc32, createInflateRaw } from 'node:zlib';
+import type { Input } from './input.ts';
 
 const [FHCRC, FEXTRA, FNAME, FCOMMENT] = [2, 4, 8, 16];
 
 const fault = (code: 'Z_BUF_ERROR' | 'Z_DATA_ERROR'): Error => Object.assign(new Error('bad gzip'), { code });
 
-/** Chunks that can be read by the byte, and put back. */
-export class Input {
-  readonly #chunks: AsyncIterator<Uint8Array>;
-  #held: Buffer = Buffer.alloc(0);
-
-  constructor(chunks: AsyncIterable<Uint8Array>) {
-    this.#chunks = chunks[Symbol.asyncIterator]();
-  }
-
-  /** At least `count` bytes, unless the input ends first. They stay to be read. */
-  async peek(count: number): Promise<Buffer> {
-    while (this.#held.length < count) {
-      const { done, value } = await this.#chunks.next();
-      if (done) break;
-      this.#held = Buffer.concat([this.#held, value]);
-    }
-    return this.#held;
-  }
-
-  skip(count: number): void {
-    this.#held = this.#held.subarray(count);
-  }
-
-  async take(count: number): Promise<Buffer> {
-    const bytes = await this.peek(count);
-    if (bytes.length < count) throw fault('Z_BUF_ERROR');
-    this.skip(count);
-    return bytes;
-  }
-
-  async *rest(): AsyncIterable<Uint8Array> {
-    for (let bytes = await this.peek(1); bytes.length > 0; bytes = await this.peek(1)) {
-      this.skip(bytes.length);
-      yield bytes;
-    }
-  }
+async function take(input: Input, count: number): Promise<Buffer> {
+  const bytes = await input.peek(count);
+  if (bytes.length < count) throw fault('Z_BUF_ERROR');
+  input.skip(count);
+  return bytes;
 }
 
 export async function startsAsGzip(input: Input): Promise<boolean> {
@@ -49,16 +19,16 @@ export async function startsAsGzip(input: Input): Promise<boolean> {
 }
 
 async function skipHeader(input: Input): Promise<void> {
-  const flags = (await input.take(10)).readUInt8(3);
-  if (flags & FEXTRA) await input.take((await input.take(2)).readUInt16LE());
+  const flags = (await take(input, 10)).readUInt8(3);
+  if (flags & FEXTRA) await take(input, (await take(input, 2)).readUInt16LE());
   for (const text of [FNAME, FCOMMENT]) {
     for (let end = flags & text ? -1 : 0; end < 0; ) {
       const bytes = await input.peek(1);
       end = bytes.indexOf(0);
-      await input.take(end < 0 ? bytes.length || 1 : end + 1);
+      await take(input, end < 0 ? bytes.length || 1 : end + 1);
     }
   }
-  if (flags & FHCRC) await input.take(2);
+  if (flags & FHCRC) await take(input, 2);
 }
 
 /** Inflates one member's data, and leaves what follows it in the input. */
@@ -90,6 +60,6 @@ export async function* gunzipped(input: Input): AsyncIterable<Uint8Array> {
       sum = crc32(chunk, sum);
       yield chunk;
     }
-    if ((await input.take(8)).readUInt32LE() !== sum) throw fault('Z_DATA_ERROR');
+    if ((await take(input, 8)).readUInt32LE() !== sum) throw fault('Z_DATA_ERROR');
   }
 }

@@ -1,0 +1,134 @@
+import { codeOf } from '../errors.ts';
+import { gunzipped, startsAsGzip } from '../gzip.ts';
+import { Input } from '../input.ts';
+import { PAGE_LIMIT, STREAM_LIMIT } from '../limits.ts';
+import { sizeOf } from '../wording.ts';
+import { DocumentError, type OnWarning } from './faults.ts';
+import { type Format, formatOf } from './formats.ts';
+import { encodingOf, HEAD, TextStream } from './text-stream.ts';
+
+/** Small enough that a piece's text and nodes die young. */
+const PIECE = 64 * 1024;
+
+export interface BodyOptions {
+  contentType?: string | undefined;
+  /** The bytes were made from text, so whatever they declare, they are UTF-8. */
+  isText?: boolean;
+  onWarning: OnWarning;
+}
+
+export async function* chunksOf(...chunks: Uint8Array[]): AsyncGenerator<Uint8Array> {
+  yield* chunks;
+}
+
+/** A document's bytes, to be read once. A gzipped file is unpacked, whatever its name or type says. */
+export class Body {
+  readonly contentType: string;
+  readonly onWarning: OnWarning;
+  readonly #sources: Input[];
+  #input: Input;
+  #head: Buffer = Buffer.alloc(0);
+  #encoding = 'utf-8';
+  #format: Format | undefined;
+  /** Why the bytes ended early. It is thrown once all that came before has been read. */
+  #fault: DocumentError | undefined;
+
+  private constructor(chunks: AsyncIterable<Uint8Array>, { contentType = '', onWarning }: BodyOptions) {
+    this.contentType = contentType;
+    this.onWarning = onWarning;
+    this.#input = new Input(chunks);
+    this.#sources = [this.#input];
+  }
+
+  static async open(chunks: AsyncIterable<Uint8Array>, options: BodyOptions): Promise<Body> {
+    const body = new Body(chunks, options);
+    // A server may gzip a file that is gzipped already, and not say so.
+    while (body.#sources.length < 3 && (await startsAsGzip(body.#input))) {
+      body.#input = new Input(body.#unpacked(body.#input));
+      body.#sources.unshift(body.#input);
+    }
+    return body.#startingWith((await body.#input.peek(HEAD)).subarray(0, HEAD), options);
+  }
+
+  /** Bytes that are at hand, and not gzipped. */
+  static of(bytes: Uint8Array, options: BodyOptions): Body {
+    return new Body(chunksOf(bytes), options).#startingWith(Buffer.from(bytes.subarray(0, HEAD)), options);
+  }
+
+  #startingWith(head: Buffer, { isText }: BodyOptions): Body {
+    this.#head = head;
+    if (!isText) this.#encoding = encodingOf(head, this.contentType);
+    return this;
+  }
+
+  /** By its start and its type. */
+  get format(): Format | undefined {
+    this.#format ??= formatOf(this.start, this.contentType);
+    return this.#format;
+  }
+
+  /** The first few lines, to tell the format by. */
+  get start(): string {
+    return new TextStream(this.#encoding, () => undefined).decode(this.#head);
+  }
+
+  /** All the bytes, if they are within the limit for a page. They stay to be read. */
+  async whole(): Promise<Buffer | undefined> {
+    const bytes = await this.#input.peek(PAGE_LIMIT + 1);
+    return bytes.length > PAGE_LIMIT ? undefined : bytes;
+  }
+
+  /** All the bytes. `mend` says what to do if they are too many. */
+  async page(mend = ''): Promise<Buffer> {
+    const bytes = await this.whole();
+    if (!bytes)
+      throw new DocumentError(
+        'too-large',
+        null,
+        `it is over ${sizeOf(PAGE_LIMIT)}, the limit for what is read whole${mend}`,
+      );
+    if (this.#fault) throw this.#fault;
+    return bytes;
+  }
+
+  /** The text of what `whole` or `page` has given. */
+  decode(bytes: Uint8Array): string {
+    const stream = new TextStream(this.#encoding, this.onWarning);
+    return stream.decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)) + stream.decode();
+  }
+
+  async *pieces(): AsyncGenerator<string> {
+    const stream = new TextStream(this.#encoding, this.onWarning);
+    let size = 0;
+    for await (const chunk of this.#input.rest(PIECE)) {
+      size += chunk.length;
+      if (size > STREAM_LIMIT)
+        throw new DocumentError('too-large', null, `it is over ${sizeOf(STREAM_LIMIT)}, the limit for a feed`);
+      yield stream.decode(chunk);
+    }
+    yield stream.decode();
+  }
+
+  /** For a reader that has reached the end, at this line. */
+  throwIfCut(line: number | null): void {
+    if (this.#fault) throw new DocumentError('bad-document', line, this.#fault.reason);
+  }
+
+  async close(): Promise<void> {
+    for (const source of this.#sources) await source.close();
+  }
+
+  async *#unpacked(packed: Input): AsyncGenerator<Uint8Array> {
+    try {
+      yield* gunzipped(packed);
+    } catch (error) {
+      if (!codeOf(error)?.startsWith('Z_')) throw error;
+      const how = codeOf(error) === 'Z_BUF_ERROR' ? 'is cut short' : 'is damaged';
+      this.#fault = new DocumentError('bad-document', null, `its gzip stream ${how}; get the file again`);
+      return;
+    }
+    if (/[^\s\0]/.test((await packed.peek(64)).toString('latin1', 0, 64))) {
+      this.onWarning({ line: null, message: 'Text after the end of the gzip stream is ignored.' });
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { NESTING_LIMIT, PAGE_LIMIT } from '../limits.ts';
+import { figure, sizeOf } from '../wording.ts';
+import type { Body } from './body.ts';
+import { DocumentError, linesIn, onceEach } from './faults.ts';
+import { linesOf } from './lines.ts';
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/gi;
+
+/** An id of 19 digits would be rounded to another id, so it is read as text. */
+const withLongIntegersQuoted = (text: string): string =>
+  /[:,[]\s*-?\d{16}/.test(text)
+    ? text.replace(STRING_OR_NUMBER, (token) =>
+        /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
+      )
+    : text;
+
+function isTooDeep(value: unknown, depth: number): boolean {
+  return (
+    value instanceof Object &&
+    (depth > NESTING_LIMIT || Object.values(value).some((inner) => isTooDeep(inner, depth + 1)))
+  );
+}
+
+/** `firstLine` is the line that the text starts at. */
+export function parseJson(text: string, firstLine = 1): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    const { message } = error as Error;
+    const position = Number(/position (\d+)/.exec(message)?.[1] ?? Number.NaN);
+    const isCut = /end of JSON/.test(message) || position >= text.trimEnd().length;
+    // For an unexpected token, V8 gives no position, and quotes the text around it instead.
+    const around = /, (\.\.\.)?"(.*)"(?:\.\.\.)? is not valid/s.exec(message);
+    const at = isCut
+      ? text.trimEnd().length
+      : around
+        ? text.indexOf(around[2] ?? '') + (around[1] ? 10 : 0)
+        : position || 0;
+    const reason = isCut
+      ? 'its JSON is cut short; get the file again'
+      : `it is not valid JSON (${message.replace(/ in JSON at.*|, (?:\.\.\.)?".*/s, '')})`;
+    throw new DocumentError('bad-document', firstLine + linesIn(text, 0, at), reason);
+  }
+  if (text.length > 2 * NESTING_LIMIT && isTooDeep(value, 1)) {
+    throw new DocumentError(
+      'too-large',
+      firstLine,
+      `its JSON nests more than ${figure(NESTING_LIMIT)} deep, which is the limit`,
+    );
+  }
+  const safe = withLongIntegersQuoted(text);
+  return safe === text ? value : JSON.parse(safe);
+}
+
+function isJson(line: string): boolean {
+  try {
+    return JSON.parse(line) instanceof Object;
+  } catch {
+    return false;
+  }
+}
+
+/** The value of a JSON document, or those of the lines of JSON Lines. Unless `isLines` says, the first line tells which. */
+export async function* jsonValues(body: Body, isLines?: boolean): AsyncGenerator<unknown[]> {
+  const warn = onceEach(body.onWarning);
+  let asLines = isLines;
+  let whole = '';
+  let number = 0;
+  /** A bad line is passed over, unless it is the last: then the file is cut short. */
+  let fault: DocumentError | undefined;
+  for await (const lines of linesOf(body)) {
+    const values: unknown[] = [];
+    for (const line of lines) {
+      number += 1;
+      const isBlank = !/\S/.test(line);
+      if (!isBlank) asLines ??= isJson(line);
+      if (!asLines) whole += `${line}\n`;
+      if (!asLines || isBlank) continue;
+      if (fault) warn('A line that is not valid JSON is left out.', () => fault?.line ?? null);
+      fault = undefined;
+      try {
+        values.push(parseJson(line, number));
+      } catch (error) {
+        if (!(error instanceof DocumentError)) throw error;
+        fault = error;
+      }
+    }
+    if (whole.length > PAGE_LIMIT)
+      throw new DocumentError(
+        'too-large',
+        null,
+        `it is over ${sizeOf(PAGE_LIMIT)}, the limit for JSON; JSON Lines may be larger`,
+      );
+    yield values;
+  }
+  if (fault) throw fault;
+  if (!asLines) yield [parseJson(whole)];
+}

@@ -1,0 +1,74 @@
+import type { Body } from './body.ts';
+import { DocumentError } from './faults.ts';
+import { linesOf } from './lines.ts';
+import type { TreeNode } from './tree.ts';
+import { xmlRecords } from './xml/records.ts';
+
+/** One URL of a sitemap. */
+export interface SitemapEntry {
+  loc: string;
+  /** It is another sitemap. */
+  isSitemap: boolean;
+  /** As it is written. */
+  lastmod?: string;
+  /** The same page in other languages. */
+  alternates: string[];
+}
+
+const TAGS = ['*:url', '*:sitemap', '*:item', '*:entry'];
+const ROOTS = /^(?:urlset|sitemapindex|rss|rdf|feed)$/;
+
+const isAddress = (text: string | undefined): text is string => !!text && /^https?:\/\/\S+$/i.test(text);
+
+function entryOf(record: TreeNode): SitemapEntry[] {
+  const kind = record.name.lower;
+  // An RSS channel's image has a <url> too.
+  if (kind === 'url' && record.parent?.name.lower !== 'urlset') return [];
+  const children = record.children.filter((child) => child.kind === 'element');
+  // Not <image:loc>, nor <atom:link> in RSS.
+  const own = (name: string): TreeNode[] =>
+    children.filter((child) => child.name.lower === name && child.name.prefix === record.name.prefix);
+  const textOf = (...names: string[]): string | undefined =>
+    names.map((name) => own(name)[0]?.text.trim()).find(Boolean);
+  const relOf = (link: TreeNode): string => link.attribute('rel') ?? 'alternate';
+
+  const loc =
+    kind === 'entry'
+      ? own('link')
+          .find((link) => relOf(link) === 'alternate')
+          ?.attribute('href')
+          ?.trim()
+      : (textOf('loc', 'link') ??
+        [textOf('guid'), children.length === 0 ? record.text.trim() : undefined].find(isAddress));
+  const lastmod = textOf('lastmod', 'updated', 'pubdate');
+  const alternates = children.flatMap(
+    (child) =>
+      (kind === 'url' && child.name.lower === 'link' && relOf(child) === 'alternate' && child.attribute('href')) || [],
+  );
+  return loc ? [{ loc, isSitemap: kind === 'sitemap', ...(lastmod && { lastmod }), alternates }] : [];
+}
+
+function* entriesOf(records: Iterable<TreeNode>): Generator<SitemapEntry> {
+  for (const record of records) yield* entryOf(record);
+}
+
+const notOne = (what: string): DocumentError => new DocumentError('bad-document', null, `it is ${what}, not a sitemap`);
+
+/** The URLs of a sitemap, a sitemap index, a list in plain text, RSS or Atom, for each piece of the text. */
+export async function* sitemapEntries(body: Body): AsyncGenerator<Iterable<SitemapEntry>> {
+  const { start } = body;
+  if (!/^\s*https?:/i.test(start) && start.includes('<')) {
+    const root = /<(?:[\w.-]+:)?([\w.-]+)/.exec(start.replace(/<!--.*?(?:-->|$)/gs, ''))?.[1]?.toLowerCase();
+    if (root && !ROOTS.test(root) && !/<(?:\w+:)?(?:urlset|sitemapindex)/.test(start))
+      throw notOne(root === 'html' ? 'a web page' : `a <${root}>`);
+    for await (const records of xmlRecords(body, TAGS, { mayLackTags: true })) yield entriesOf(records);
+    return;
+  }
+  if (/\S/.test(start) && !/^\s*https?:/im.test(start)) throw notOne('text with no URL');
+  for await (const lines of linesOf(body)) {
+    yield lines
+      .map((line) => line.trim())
+      .filter(isAddress)
+      .map((loc) => ({ loc, isSitemap: false, alternates: [] }));
+  }
+}

@@ -1,0 +1,96 @@
+// A feed's bytes, as text that comes piece by piece.
+import { isAscii, isUtf8 } from 'node:buffer';
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { charsetIn } from './encoding.ts';
+import { linesIn, type OnWarning } from './faults.ts';
+
+/** The encoding is settled by this many bytes, however they were split into chunks. */
+export const HEAD = 4096;
+
+/** A sequence that is well-formed by the table in RFC 3629 §4, or else any one byte over 127. */
+const SEQUENCE =
+  /[\xc2-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|[\xe1-\xec\xee\xef][\x80-\xbf]|\xed[\x80-\x9f])[\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf]{2}|[\x80-\xff]/g;
+
+/** Where a UTF-8 sequence starts that the end of the bytes may have cut. */
+function wholeUpTo(bytes: Uint8Array): number {
+  for (let at = bytes.length - 1; at >= 0 && at >= bytes.length - 3; at -= 1) {
+    const byte = bytes[at] ?? 0;
+    if (byte < 0x80) break;
+    if (byte >= 0xc0) return at;
+  }
+  return bytes.length;
+}
+
+/** By the mark, the shape of UTF-16, the header and the XML declaration. */
+export function encodingOf(head: Buffer, contentType = ''): string {
+  const marked = getBOMEncoding(head);
+  if (marked) return marked;
+  const [a, b, c, d] = head;
+  if (a && b === 0 && c && d === 0) return 'utf-16le';
+  if (a === 0 && b && c === 0 && d) return 'utf-16be';
+  const known = (label: string | undefined): string | undefined => {
+    const encoding = label && normalizeEncoding(label);
+    return encoding && !/^utf-16|^replacement/.test(encoding) ? encoding : undefined;
+  };
+  const told = known(charsetIn(contentType));
+  const declared = known(
+    /^\s*(?:<!--.*?-->\s*)?<\?xml[^>]*?encoding\s*=\s*["']([^"']+)/is.exec(head.toString('latin1', 0, HEAD))?.[1],
+  );
+  if (!told || !declared) return told ?? declared ?? 'utf-8';
+  // Servers send these two for any file, so the file's own word counts for more, unless its bytes show otherwise.
+  const start = head.subarray(0, wholeUpTo(head.subarray(0, HEAD)));
+  if (told === 'utf-8') return !isAscii(start) && isUtf8(start) ? told : declared;
+  return told === 'windows-1252' ? declared : told;
+}
+
+/** Decodes chunk after chunk. Every line end becomes `\n`, and the byte order mark goes. */
+export class TextStream {
+  readonly #decoder: InstanceType<typeof TextDecoder> | undefined;
+  readonly #onWarning: OnWarning;
+  #heldBytes: Buffer | undefined;
+  #afterReturn = false;
+  #isStart = true;
+  /** Counted only until the warning has been given. */
+  #line: number | undefined = 1;
+
+  constructor(encoding: string, onWarning: OnWarning) {
+    this.#decoder = encoding === 'utf-8' ? undefined : new TextDecoder(encoding);
+    this.#onWarning = onWarning;
+    if (this.#decoder) this.#line = undefined;
+  }
+
+  /** With no chunk, gives what is left at the end. */
+  decode(chunk?: Buffer): string {
+    let text = this.#decoder ? this.#decoder.decode(chunk, { stream: !!chunk }) : this.#utf8(chunk);
+    if (text === '') return text;
+    if ((this.#isStart && text[0] === '\uFEFF') || (this.#afterReturn && text[0] === '\n')) text = text.slice(1);
+    this.#isStart = false;
+    this.#afterReturn = text.endsWith('\r');
+    if (text.includes('\r')) text = text.replace(/\r\n?/g, '\n');
+    if (this.#line !== undefined) this.#line += linesIn(text, 0, text.length);
+    return text;
+  }
+
+  /** Bytes that are not UTF-8 are read as windows-1252, which is what they nearly always are. */
+  #utf8(chunk: Buffer | undefined): string {
+    const all = this.#heldBytes
+      ? Buffer.concat([this.#heldBytes, chunk ?? Buffer.alloc(0)])
+      : (chunk ?? Buffer.alloc(0));
+    const end = chunk ? wholeUpTo(all) : all.length;
+    this.#heldBytes = end < all.length ? Buffer.from(all.subarray(end)) : undefined;
+    const bytes = all.subarray(0, end);
+    if (isUtf8(bytes)) return bytes.toString();
+    const legacy = new TextDecoder('windows-1252');
+    const octets = bytes.toString('latin1');
+    return octets.replace(SEQUENCE, (sequence, at: number) => {
+      if (sequence.length > 1) return Buffer.from(sequence, 'latin1').toString();
+      if (this.#line !== undefined) {
+        const message =
+          'Bytes that are not UTF-8 are read as windows-1252. If that is wrong, the file must name its encoding.';
+        this.#onWarning({ line: this.#line + linesIn(octets, 0, at), message });
+        this.#line = undefined;
+      }
+      return legacy.decode(Buffer.from(sequence, 'latin1'));
+    });
+  }
+}

@@ -1,39 +1,31 @@
 import { compile } from 'css-select';
 import { isTraversal, parse, type Selector, SelectorType } from 'css-what';
-import { type ChildNode, isTag, isText } from 'domhandler';
-import type { Element, ParentNode } from '../documents/index.ts';
+import { type NamespaceOptions, type NameTest, nameTest, type TreeNode } from '../documents/index.ts';
 import { MannerlyError, messageOf } from '../errors.ts';
+import { adapter, attributeIndex } from './css-adapter.ts';
 
-/** What a rule finds: an element, or the string of a text node or an attribute. */
-export type Match = Element | string;
-
-export interface Query {
-  /** Calls `visit` with each match at or below `scope`, in the document's order, until it returns true. */
-  search(scope: ParentNode, visit: (match: Match) => unknown): void;
-  all(scope: ParentNode): Match[];
-}
+/** Calls `visit` with each match at or below `scope`, in the document's order, until it returns true. */
+export type CssSearch = (scope: TreeNode, visit: (match: TreeNode) => unknown) => void;
 
 /** One of the selectors between commas. */
 interface Branch {
-  test: (element: Element) => boolean;
+  test: (element: TreeNode) => boolean;
   takes: 'element' | 'text' | { attribute: string };
 }
 
-const pseudo = (name: string): Selector => ({ type: SelectorType.Pseudo, name, data: null });
+const pseudo = (name: string, data: string | null = null): Selector => ({ type: SelectorType.Pseudo, name, data });
 const ANY: Selector = { type: SelectorType.Universal, namespace: null };
 
 /** The scope of the search that is under way. Searches are synchronous, so one variable serves them all. */
-let current: ParentNode | undefined;
+let current: TreeNode | undefined;
 
-const OPTIONS = {
-  cacheResults: false,
-  pseudos: {
-    'the-scope': (element: Element) => element === current || (element.parent === current && current?.type === 'root'),
-    'in-scope'(element: Element) {
-      let node: ParentNode | null = element;
-      while (node && node !== current) node = node.parent;
-      return node !== null;
-    },
+const SCOPE_PSEUDOS = {
+  'the-scope': (element: TreeNode) =>
+    element === current || (element.parent === current && current?.kind === 'document'),
+  'in-scope'(element: TreeNode) {
+    let node: TreeNode | null = element;
+    while (node && node !== current) node = node.parent;
+    return node !== null;
   },
 };
 
@@ -46,83 +38,99 @@ function scoped(tokens: Selector[]): Selector[] {
 }
 
 function takenBy({ name, data }: { name: string; data: string | null }): Branch['takes'] {
-  const attribute = data?.trim().replace(/^(["'])(.*)\1$/, '$2');
+  const attribute = data
+    ?.trim()
+    .replace(/^(["'])(.*)\1$/, '$2')
+    .replace('|', ':');
   if (name === 'text' && data === null) return 'text';
   if (name === 'attr' && attribute) return { attribute };
   throw new Error(`::${name} selects nothing here; use ::text or ::attr(name)`);
 }
 
-function branchOf(selector: Selector[]): Branch {
-  const last = selector.at(-1);
-  const takes = last?.type === SelectorType.PseudoElement ? takenBy(last) : 'element';
-  const tokens = takes === 'element' ? selector : selector.slice(0, -1);
-  const end = tokens.at(-1);
-  if (end && isTraversal(end) && takes === 'element') throw new Error('it ends in a combinator');
-  const choices = end && !isTraversal(end) ? [tokens] : [[...tokens, ANY]];
-  // `p ::text` is the text of the paragraph itself, as well as of what it holds.
-  if (end?.type === SelectorType.Descendant) choices.push(tokens.slice(0, -1));
-  return { test: compile<ChildNode | ParentNode, Element>(choices.map(scoped), { ...OPTIONS }), takes };
+function branchesOf(css: string, options: NamespaceOptions, xmlMode: boolean): Branch[] {
+  // css-select knows no namespaces, so `p|name` becomes a test of our own.
+  const tests: NameTest[] = [];
+  const named = (element: TreeNode, index?: string | null): boolean => !!tests[Number(index)]?.(element, element.scope);
+  function withNamespaces(token: Selector): Selector {
+    if (token.type === SelectorType.Pseudo && Array.isArray(token.data))
+      return { ...token, data: token.data.map((tokens) => tokens.map(withNamespaces)) };
+    if (!('namespace' in token) || token.namespace === null) return token;
+    if (token.type === SelectorType.Attribute)
+      return { ...token, name: `${token.namespace}:${token.name}`, namespace: null };
+    const local = token.type === SelectorType.Tag ? token.name : '*';
+    return pseudo(
+      'named',
+      String(tests.push(nameTest(token.namespace ? `${token.namespace}:${local}` : `{}${local}`, options)) - 1),
+    );
+  }
+
+  const selectors = parse(css.trim());
+  if (selectors.length === 0) throw new Error('it is empty');
+  return selectors.map((selector) => {
+    const last = selector.at(-1);
+    const takes = last?.type === SelectorType.PseudoElement ? takenBy(last) : 'element';
+    const tokens = (takes === 'element' ? selector : selector.slice(0, -1)).map(withNamespaces);
+    const end = tokens.at(-1);
+    if (end && isTraversal(end) && takes === 'element') throw new Error('it ends in a combinator');
+    const choices = end && !isTraversal(end) ? [tokens] : [[...tokens, ANY]];
+    // `p ::text` is the text of the paragraph itself, as well as of what it holds.
+    if (end?.type === SelectorType.Descendant) choices.push(tokens.slice(0, -1));
+    return {
+      test: compile(choices.map(scoped), {
+        adapter,
+        xmlMode,
+        cacheResults: false,
+        pseudos: { ...SCOPE_PSEUDOS, named },
+      }),
+      takes,
+    };
+  });
 }
 
-function branchesOf(css: string): { branches: Branch[]; seesSiblings: boolean } {
+function walk(node: TreeNode, branches: Branch[], visit: (match: TreeNode) => unknown): boolean {
+  let takesText = false;
+  let isTaken = false;
+  for (const { test, takes } of branches) {
+    if (!test(node)) continue;
+    if (takes === 'text') takesText = true;
+    else if (takes === 'element') {
+      if (!isTaken && visit(node)) return true;
+      isTaken = true;
+    } else {
+      const at = attributeIndex(node, takes.attribute);
+      if (at >= 0 && visit(node.attributeNode(at))) return true;
+    }
+  }
+  for (let child = node.first; child; child = child.next) {
+    if (child.kind === 'element' ? walk(child, branches, visit) : takesText && child.kind === 'text' && visit(child))
+      return true;
+  }
+  return false;
+}
+
+/** Compiles a CSS selector, with Scrapy's `::text` and `::attr(name)`. In XML, names keep their case. */
+export function compileCss(css: string, options: NamespaceOptions = {}): CssSearch {
+  let forHtml: Branch[];
+  let forXml: Branch[] | undefined;
   try {
-    const selectors = parse(css.trim());
-    if (selectors.length === 0) throw new Error('it is empty');
-    const seesSiblings = /^\s*(?::scope\s*)?[+~]|,\s*(?::scope\s*)?[+~]/.test(css);
-    return { branches: selectors.map(branchOf), seesSiblings };
+    forHtml = branchesOf(css, options, false);
   } catch (cause) {
-    const hint = /^\s*(?:\.{0,2}\/|\()|\[@/.test(css) ? 'it looks like XPath' : messageOf(cause);
+    const prefix = /Unknown pseudo-class/.test(messageOf(cause)) ? '; a prefix is written p|name' : '';
+    const hint = /^\s*(?:\.{0,2}\/|\()|\[@|\/text\(\)/.test(css) ? 'it looks like XPath' : messageOf(cause) + prefix;
     throw new MannerlyError('bad-rule', `"${css}" is not a CSS selector: ${hint}`, { cause });
   }
-}
+  const seesSiblings = /^\s*(?::scope\s*)?[+~]|,\s*(?::scope\s*)?[+~]/.test(css);
 
-/** Compiles a CSS selector, with Scrapy's `::text` and `::attr(name)`. Text nodes that are only space don't count. */
-export function compileCss(css: string): Query {
-  const { branches, seesSiblings } = branchesOf(css);
-
-  function walk(node: ChildNode | ParentNode, visit: (match: Match) => unknown): boolean {
-    let takesText = false;
-    if (isTag(node)) {
-      let taken = false;
-      for (const { test, takes } of branches) {
-        if (!test(node)) continue;
-        if (takes === 'text') takesText = true;
-        else if (takes === 'element') {
-          if (!taken && visit(node)) return true;
-          taken = true;
-        } else {
-          const value = node.attribs[takes.attribute] ?? node.attribs[takes.attribute.toLowerCase()];
-          if (value !== undefined && visit(value)) return true;
-        }
-      }
-    }
-    for (const child of 'children' in node ? node.children : []) {
-      if (
-        isTag(child) ? walk(child, visit) : takesText && isText(child) && /\S/.test(child.data) && visit(child.data)
-      ) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  function search(scope: ParentNode, visit: (match: Match) => unknown): void {
+  return (scope, visit) => {
+    if (!scope.scope.isHtml) forXml ??= branchesOf(css, options, true);
+    const branches = (!scope.scope.isHtml && forXml) || forHtml;
     const outer = current;
     current = scope;
     try {
-      let node: ChildNode | ParentNode | null = scope;
-      while (node && !walk(node, visit) && seesSiblings) node = node.next;
+      let node: TreeNode | null = scope;
+      while (node && !walk(node, branches, visit) && seesSiblings) node = node.next;
     } finally {
       current = outer;
     }
-  }
-
-  return {
-    search,
-    all(scope) {
-      const matches: Match[] = [];
-      search(scope, (match) => void matches.push(match));
-      return matches;
-    },
   };
 }

@@ -1,12 +1,14 @@
 import { describe, expect, test } from 'vitest';
+import { readWith } from '../../test/support/reading.ts';
 import { parseHtml } from '../documents/index.ts';
-import { compileCss, compileRecords, Page } from './index.ts';
+import { compileRule, Page } from './index.ts';
 
-const pageOf = (html, type = 'text/html') =>
-  new Page(parseHtml(Buffer.isBuffer(html) ? html : Buffer.from(html), type), 'https://shop.example/lamps/?page=2');
-const recordsOf = (html, rules) => compileRecords(rules)(pageOf(html));
-const read = (html, field, each) =>
-  recordsOf(html, { each: each && { css: each }, fields: { field } }).map((r) => r.values.field);
+const URL_OF_PAGE = 'https://shop.example/lamps/?page=2';
+const pageOf = (html, type = 'text/html') => new Page(parseHtml(Buffer.from(html), type), URL_OF_PAGE);
+const readHtml = (html, rules) => readWith(html, rules, { contentType: 'text/html', url: URL_OF_PAGE });
+const recordsOf = async (html, rules) => (await readHtml(html, rules)).records;
+const read = async (html, field, each) =>
+  (await recordsOf(html, { each: each && { css: each }, fields: { field } })).map((r) => r.values.field);
 
 describe('CSS', () => {
   const html = '<p id=a>\n <b>bold</b> one <i title=t>two</i> three</p><p id=b>four</p>';
@@ -21,19 +23,19 @@ describe('CSS', () => {
     ['p, #b', ['bold one two three', 'four']],
     ['p:has(> b)::attr(id)', ['a']],
     ['p:contains("four")::attr(id)', ['b']],
-  ])('%s', (css, values) => expect(read(html, { css, many: true })).toEqual([values]));
+  ])('%s', async (css, values) => expect(await read(html, { css, many: true })).toEqual([values]));
 
-  test("searches a record's own element and what it holds, and nothing around it", () => {
+  test("searches a record's own element and what it holds, and nothing around it", async () => {
     const list = '<div><ul><li data-id=1><span>out</span><div><span>in</span></div></li><li data-id=2></ul></div>';
-    expect(read(list, { css: '::attr(data-id)' }, 'li')).toEqual(['1', '2']);
-    expect(read(list, { css: 'li::attr(data-id)' }, 'li')).toEqual(['1', '2']);
-    expect(read(list, { css: 'div span' }, 'li')).toEqual(['in', null]);
-    expect(read(list, { css: '> span', many: true }, 'li')).toEqual([['out'], []]);
-    expect(read(list, { css: ':scope > div' }, 'li')).toEqual(['in', null]);
+    expect(await read(list, { css: '::attr(data-id)' }, 'li')).toEqual(['1', '2']);
+    expect(await read(list, { css: 'li::attr(data-id)' }, 'li')).toEqual(['1', '2']);
+    expect(await read(list, { css: 'div span' }, 'li')).toEqual(['in', null]);
+    expect(await read(list, { css: '> span', many: true }, 'li')).toEqual([['out'], []]);
+    expect(await read(list, { css: ':scope > div' }, 'li')).toEqual(['in', null]);
   });
 
-  test('reaches the next sibling with a leading +', () => {
-    expect(read('<dl><dt>a<dd>1<dt>b<dd>2</dl>', { css: '+ dd' }, 'dt')).toEqual(['1', '2']);
+  test('reaches the next sibling with a leading +', async () => {
+    expect(await read('<dl><dt>a<dd>1<dt>b<dd>2</dl>', { css: '+ dd' }, 'dt')).toEqual(['1', '2']);
   });
 
   test.each([
@@ -43,33 +45,35 @@ describe('CSS', () => {
     ['a[href', /not a CSS selector/],
     ['p:nonsense', /nonsense/],
     [' ', /empty/],
-  ])('refuses "%s"', (css, message) => expect(() => compileCss(css)).toThrow(message));
+  ])('refuses "%s"', (css, message) => expect(() => compileRule({ css })).toThrow(message));
 });
 
 describe('fields', () => {
-  test('text is what a reader sees: blocks apart, no scripts, spaces collapsed', () => {
+  test('text is what a reader sees: blocks apart, no scripts, spaces collapsed', async () => {
     const html = '<div><p>one</p><p>t<b>w</b>o<br>three&nbsp; <script>no()</script></p></div>';
-    expect(read(html, { css: 'div' })).toEqual(['one two three']);
-    expect(read(html, { css: 'script' })).toEqual(['no()']);
+    expect(await read(html, { css: 'div' })).toEqual(['one two three']);
+    expect(await read(html, { css: 'script' })).toEqual(['no()']);
   });
 
-  test('an empty cell keeps its place in a list', () => {
-    expect(read('<table><tr><td>a<td> <td>c</table>', { css: 'tbody td', many: true })).toEqual([['a', null, 'c']]);
+  test('an empty cell keeps its place in a list', async () => {
+    expect(await read('<table><tr><td>a<td> <td>c</table>', { css: 'tbody td', many: true })).toEqual([
+      ['a', null, 'c'],
+    ]);
   });
 
-  test('regex takes its first group, from the first match that has one', () => {
+  test('regex takes its first group, from the first match that has one', async () => {
     const html = '<li>Colour: red<li>Weight: 2 kg, boxed 3 kg';
-    expect(read(html, { css: 'li', regex: '(\\d+) kg', type: 'number' })).toEqual([2]);
-    expect(read(html, { css: 'li', regex: '\\d+ kg', many: true })).toEqual([['2 kg', '3 kg']]);
-    expect(read(html, { css: 'li', regex: '(?i)COLOUR\\: (?P<name>\\w+)' })).toEqual(['red']);
-    expect(read(html, { css: 'li', regex: 'lb' })).toEqual([null]);
+    expect(await read(html, { css: 'li', regex: '(\\d+) kg', type: 'number' })).toEqual([2]);
+    expect(await read(html, { css: 'li', regex: '\\d+ kg', many: true })).toEqual([['2 kg', '3 kg']]);
+    expect(await read(html, { css: 'li', regex: '(?i)COLOUR\\: (?P<name>\\w+)' })).toEqual(['red']);
+    expect(await read(html, { css: 'li', regex: 'lb' })).toEqual([null]);
   });
 
-  test('url, date and html take what the element means', () => {
+  test('url, date and html take what the element means', async () => {
     const html = '<base href="/shop/"><a href=" a b?x#top">A</a><time datetime=2026-03-04>Wednesday</time>';
-    expect(read(html, { css: 'a', type: 'url' })).toEqual(['https://shop.example/shop/a%20b?x#top']);
-    expect(read(html, { css: 'time', type: 'date' })).toEqual(['2026-03-04']);
-    expect(read(html, { css: 'time', type: 'html' })).toEqual(['<time datetime="2026-03-04">Wednesday</time>']);
+    expect(await read(html, { css: 'a', type: 'url' })).toEqual(['https://shop.example/shop/a%20b?x#top']);
+    expect(await read(html, { css: 'time', type: 'date' })).toEqual(['2026-03-04']);
+    expect(await read(html, { css: 'time', type: 'html' })).toEqual(['<time datetime="2026-03-04">Wednesday</time>']);
   });
 
   test.each([
@@ -81,32 +85,32 @@ describe('fields', () => {
     ['<meta content=12.500>', { css: 'meta', type: 'number' }, null],
     ['<meta content=12.50>', { css: '::attr(content)', type: 'number' }, 12.5],
     ['<time datetime="">4 March 2026</time>', { css: 'time', type: 'date' }, '2026-03-04'],
-  ])('%s as %j', (html, field, value) => {
-    const [{ values, problems }] = recordsOf(html, { fields: { field }, locale: 'de' });
+  ])('%s as %j', async (html, field, value) => {
+    const [{ values, problems }] = await recordsOf(html, { fields: { field }, locale: 'de' });
     expect([values.field, problems.length]).toEqual([value, value === null ? 1 : 0]);
   });
 
-  test('from: page reads outside the record', () => {
-    expect(read('<h1>Lamps</h1><li>a<li>b', { css: 'h1', from: 'page' }, 'li')).toEqual(['Lamps', 'Lamps']);
+  test('from: page reads outside the record', async () => {
+    expect(await read('<h1>Lamps</h1><li>a<li>b', { css: 'h1', from: 'page' }, 'li')).toEqual(['Lamps', 'Lamps']);
   });
 
-  test('a doubtful value is null with a problem, and leaves a required field wanting', () => {
+  test('a doubtful value is null with a problem, and leaves a required field wanting', async () => {
     const fields = { price: { css: 'b', type: 'money', required: true } };
-    expect(recordsOf('<b>1,299</b>', { fields })).toEqual([
+    expect(await recordsOf('<b>1,299</b>', { fields })).toEqual([
       {
         values: { price: null },
         lacks: 'price',
         problems: [{ field: 'price', text: '1,299', problem: expect.any(String) }],
       },
     ]);
-    expect(recordsOf('<b>1,299</b>', { fields, locale: 'en' })).toEqual([
+    expect(await recordsOf('<b>1,299</b>', { fields, locale: 'en' })).toEqual([
       { values: { price: { amount: 1299, currency: null } }, problems: [] },
     ]);
   });
 
-  test('cents in an element of their own are not run into the amount', () => {
-    expect(read('<b>$129<sup>99</sup></b>', { css: 'b', type: 'money' })).toEqual([null]);
-    expect(read('<b>$<i>129</i>.<sup>99</sup></b>', { css: 'b', type: 'money' })).toEqual([
+  test('cents in an element of their own are not run into the amount', async () => {
+    expect(await read('<b>$129<sup>99</sup></b>', { css: 'b', type: 'money' })).toEqual([null]);
+    expect(await read('<b>$<i>129</i>.<sup>99</sup></b>', { css: 'b', type: 'money' })).toEqual([
       { amount: 129.99, currency: 'USD' },
     ]);
   });
@@ -126,9 +130,9 @@ describe('links', () => {
     ]);
   });
 
-  test('are found inside the element that a rule chose', () => {
-    const page = pageOf('<li class=next><img src=/arrow.png><a href="?page=3">Next</a></li><b data-to=/x></b>');
-    expect(hrefs(page.linksIn(compileCss('.next, ::attr(data-to)').all(page.root)))).toEqual([
+  test('are found inside the element that a rule chose', async () => {
+    const html = '<li class=next><img src=/arrow.png><a href="?page=3">Next</a></li><b data-to=/x></b>';
+    expect(hrefs((await readHtml(html, { fields: {}, links: [{ css: '.next, ::attr(data-to)' }] })).links)).toEqual([
       'https://shop.example/lamps/?page=3',
       'https://shop.example/x',
     ]);

@@ -1,16 +1,12 @@
-import { type Element, outerHtml, type ParentNode } from '../documents/index.ts';
-import { MannerlyError, messageOf } from '../errors.ts';
+import { markupOf, type NamespaceOptions, TreeNode } from '../documents/index.ts';
 import { clipped } from '../wording.ts';
-import { compileCss, type Match } from './css.ts';
-import { addressesIn, type Page } from './page.ts';
+import { addressesIn, type Base } from './page.ts';
+import { compileRegex } from './regex.ts';
+import { compileRule, type Found, holdingsOf, type Item, type Rule } from './rules.ts';
+import { Visible } from './structured.ts';
 import { collapsed, textOf } from './text.ts';
-import { convert, Doubt, type Scalar, type ValueType } from './values/convert.ts';
+import { convert, Doubt, type ValueType } from './values/convert.ts';
 import { decimalMarkOf } from './values/number.ts';
-
-/** A way to select part of a document. */
-export interface Rule {
-  css: string;
-}
 
 export interface FieldRule extends Rule {
   regex?: string | undefined;
@@ -19,14 +15,6 @@ export interface FieldRule extends Rule {
   required?: boolean | undefined;
   from?: 'page' | 'record' | undefined;
 }
-
-export interface RecordRules {
-  each?: Rule | undefined;
-  fields: Record<string, FieldRule>;
-  locale?: string | undefined;
-}
-
-export type Value = Scalar | null | (Scalar | null)[];
 
 /** Why a field is null although its rule matched. */
 export interface Problem {
@@ -37,110 +25,155 @@ export interface Problem {
 }
 
 export interface Extracted {
-  values: Record<string, Value>;
+  values: Record<string, unknown>;
   problems: Problem[];
   /** The first `required` field that has no value. Such a record is not kept. */
   lacks?: string;
+  /** For a document's first record: what it holds, by each field whose rule found nothing in it. */
+  holdings?: Record<string, string>;
 }
 
-/** The rule as a receipt shows it. */
-export const ruleText = (rule: Rule): string => `css:${rule.css}`;
+/** Where a record stands. */
+export interface Place {
+  page: Item;
+  base: Base;
+}
 
-export const isEmpty = (value: Value | undefined): boolean =>
+export const isEmpty = (value: unknown): boolean =>
   Array.isArray(value) ? value.every((item) => item === null) : value === null || value === undefined;
 
-export function compileRegex(source: string): RegExp {
-  // Python's spellings, for rules that come from Scrapy.
-  const [, flags = '', pattern = ''] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(source.replaceAll('(?P<', '(?<')) ?? [];
-  try {
-    return new RegExp(pattern, `gu${flags}`);
-  } catch {
-    // Unicode mode refuses harmless escapes, such as `\-`.
-  }
-  try {
-    return new RegExp(pattern, `g${flags}`);
-  } catch (cause) {
-    throw new MannerlyError(
-      'bad-rule',
-      `"${source}" is not a regular expression: ${messageOf(cause).split(': ').at(-1)}`,
-    );
-  }
+/** A thing of structured data stands for its address or its name. */
+function textOfJson(json: unknown, isStructured: boolean, type: ValueType | undefined): string {
+  if (!(json instanceof Object)) return String(json ?? '');
+  const thing = (isStructured ? json : {}) as Record<string, unknown>;
+  const own =
+    type === 'url' ? (thing.url ?? thing.contentUrl ?? thing['@id']) : (thing.name ?? thing.value ?? thing.url);
+  return own instanceof Visible
+    ? own.toJSON()
+    : own === undefined
+      ? JSON.stringify(json)
+      : textOfJson(own, false, type);
 }
 
-function stringOf(match: Match, { type, regex }: FieldRule): string {
-  if (type === 'html') return typeof match === 'string' ? match : outerHtml(match);
-  if (type === 'url' && typeof match === 'string') return match.trim();
-  if (typeof match === 'string') return collapsed(match);
-  const meant = type === 'url' ? addressesIn(match)[0] : type === 'date' && !regex ? match.attribs.datetime : undefined;
-  return meant?.trim() || collapsed(textOf(match, type === 'number' || type === 'money'));
+function stringOf(found: Found, { type, regex }: FieldRule): string {
+  if (found instanceof TreeNode && found.kind === 'element') {
+    if (type === 'html')
+      return found.scope.isHtml || found.children.some(({ kind }) => kind === 'element') ? markupOf(found) : found.text;
+    const meant =
+      type === 'url' ? addressesIn(found)[0] : type === 'date' && !regex ? found.attribute('datetime') : undefined;
+    return meant?.trim() || collapsed(textOf(found, type === 'number' || type === 'money'));
+  }
+  const text =
+    typeof found === 'string'
+      ? found
+      : found instanceof TreeNode
+        ? found.text
+        : textOfJson(found.json, !!found.isStructured, type);
+  return type === 'html' ? text : type === 'url' ? text.trim() : collapsed(text);
 }
 
 /** What makes a value doubtful by where it stands, although its text alone would convert. */
 function doubtOf(
   text: string,
-  match: Match,
-  { type, css, regex }: FieldRule,
+  found: Found,
+  { type, regex }: FieldRule,
   locale: string | undefined,
 ): Doubt | undefined {
-  const isElement = typeof match !== 'string';
-  if (type === 'url' && !regex && !/^(?:https?:\/)?\/\S*$/i.test(text)) {
-    if (isElement ? addressesIn(match).length === 0 : !css.includes('::attr'))
-      return new Doubt('is words, and no link');
+  if (!(found instanceof TreeNode)) return undefined;
+  if (type === 'url' && !regex && found.kind !== 'attribute' && addressesIn(found).length === 0) {
+    const isAddress = found.scope.isHtml
+      ? /^(?:https?:\/)?\/\S*$/i.test(text)
+      : !/\s/.test(text) || /^https?:/i.test(text);
+    if (!isAddress) return new Doubt('is words, and no link');
   }
-  const isForMachines = isElement ? match.name === 'meta' : css.includes('::attr');
-  const isOpen = (type === 'number' || type === 'money') && isForMachines && /^[1-9]\d{0,2}\.\d{3}$/.test(text);
+  const isForMachines = found.kind === 'attribute' || (found.scope.isHtml && found.name.qualified === 'meta');
+  const isOpen = isForMachines && /^[1-9]\d{0,2}\.\d{3}$/.test(text) && type !== 'url';
   return isOpen && locale && decimalMarkOf(locale) === ','
     ? new Doubt('is in an attribute, where a point may be decimal in any locale')
     : undefined;
 }
 
-function compileField(name: string, rule: FieldRule, locale: string | undefined) {
-  const query = compileCss(rule.css);
+function converted(text: string, found: Found, rule: FieldRule, locale: string | undefined, base: Base): unknown {
+  const { type = 'text' } = rule;
+  if (type === 'text' || type === 'html') return text;
+  const data = typeof found === 'object' && 'json' in found ? found : undefined;
+  // JSON's numbers, and those of structured data, have a decimal point whatever the page's locale.
+  const isPlain =
+    data && (typeof data.json === 'number' || data.isStructured) && /^-?\d+(?:\.\d+)?(?:e[+-]?\d+)?$/.test(text);
+  const doubt = type === 'date' || type === 'boolean' ? undefined : doubtOf(text, found, rule, locale);
+  const value = doubt ?? convert(text, type, { locale: isPlain ? 'en' : locale, base });
+  const currency = data?.isStructured && data.currency?.trim().toUpperCase();
+  return type === 'money' && currency && !(value instanceof Doubt) ? { ...(value as object), currency } : value;
+}
+
+function compileField(name: string, rule: FieldRule, options: NamespaceOptions, locale: string | undefined) {
+  const find = compileRule(rule, options);
   const regex = rule.regex === undefined ? undefined : compileRegex(rule.regex);
 
-  return (scope: ParentNode, page: Page, problems: Problem[]): Value => {
-    const values: (Scalar | null)[] = [];
-    const take = (text: string, match: Match): boolean => {
-      const value =
-        text === ''
-          ? null
-          : (doubtOf(text, match, rule, locale) ?? convert(text, rule.type ?? 'text', { locale, page }));
-      if (value instanceof Doubt) problems.push({ field: name, text: clipped(text, 200), problem: value.problem });
-      values.push(value instanceof Doubt ? null : value);
+  /** Gives `undefined` if the rule finds nothing. */
+  return (item: Item, { page, base }: Place, problems: Problem[]): unknown => {
+    let values: unknown[] | undefined;
+    const add = (value: unknown): boolean => {
+      if (values) values.push(value);
+      else values = [value];
       return !rule.many;
     };
-    query.search(rule.from === 'page' ? page.root : scope, (match) => {
-      const text = stringOf(match, rule);
-      if (!regex) return take(text, match);
+    const addText = (text: string, found: Found): boolean => {
+      const value = text === '' ? null : converted(text, found, rule, locale, base);
+      if (!(value instanceof Doubt)) return add(value);
+      problems.push({ field: name, text: clipped(text, 200), problem: value.problem });
+      return add(null);
+    };
+    const take = (found: Found): boolean => {
+      if (typeof found === 'object' && 'json' in found) {
+        const { json, isStructured } = found;
+        if (json instanceof Visible) return takeVisible(json.node, isStructured && found.currency);
+        if (Array.isArray(json) && rule.many) return json.some((one) => take({ json: one }));
+        // With no type given, JSON keeps its own.
+        if (!isStructured && !rule.type && !regex && typeof json !== 'string') return add(json);
+      }
+      const text = stringOf(found, rule);
+      if (text === '' && found instanceof TreeNode && found.kind === 'text') return false;
+      if (!regex) return addText(text, found);
       for (const [whole, ...groups] of text.matchAll(regex)) {
-        const kept = groups.length > 0 ? (groups.find((group) => group !== undefined) ?? '') : whole;
-        if (take(kept.trim(), match)) return true;
+        if (addText((groups.length > 0 ? (groups.find((group) => group !== undefined) ?? '') : whole).trim(), found))
+          return true;
       }
       return false;
-    });
-    return rule.many ? values : (values[0] ?? null);
+    };
+    const takeVisible = (node: TreeNode, currency: string | false | undefined): boolean => {
+      const isEnough = take(node);
+      const last = values?.at(-1);
+      if (rule.type === 'money' && currency && last) Object.assign(last, { currency });
+      return isEnough;
+    };
+    find(rule.from === 'page' ? page : item, take);
+    return rule.many ? values : values?.[0];
   };
 }
 
-/** Compiles a source's rules once, into a function from a page to its records. */
-export function compileRecords({ each, fields, locale }: RecordRules): (page: Page) => Extracted[] {
-  const scopes = each && compileCss(each.css);
+export type FieldReader = (item: Item, place: Place, isFirst: boolean) => Extracted;
+
+/** Compiles a source's fields once, into a function from an item to its record. */
+export function compileFields(
+  fields: Record<string, FieldRule>,
+  options: NamespaceOptions,
+  locale: string | undefined,
+): FieldReader {
   const readers = Object.entries(fields).map(([name, rule]) => ({
     name,
     rule,
-    read: compileField(name, rule, locale),
+    read: compileField(name, rule, options, locale),
   }));
-
-  return (page) =>
-    (scopes?.all(page.root).filter((match): match is Element => typeof match !== 'string') ?? [page.root]).map(
-      (scope) => {
-        const record: Extracted = { values: {}, problems: [] };
-        for (const { name, rule, read } of readers) {
-          const value = read(scope, page, record.problems);
-          record.values[name] = value;
-          if (rule.required && isEmpty(value)) record.lacks ??= name;
-        }
-        return record;
-      },
-    );
+  return (item, place, isFirst) => {
+    const record: Extracted = { values: {}, problems: [] };
+    for (const { name, rule, read } of readers) {
+      const value = read(item, place, record.problems);
+      record.values[name] = value ?? (rule.many ? [] : null);
+      if (rule.required && isEmpty(value)) record.lacks ??= name;
+      if (isFirst && value === undefined)
+        record.holdings = { ...record.holdings, [name]: holdingsOf(rule.from === 'page' ? place.page : item, rule) };
+    }
+    return record;
+  };
 }

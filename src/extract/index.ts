@@ -1,13 +1,17 @@
-export { compileCss, type Query } from './css.ts';
+export { checkTags, FORMATS } from '../documents/index.ts';
+export { type Extracted, type FieldRule, isEmpty, type Problem } from './fields.ts';
+export { type IterateOptions, iterateNodes, type XmlInput } from './iterate-nodes.ts';
+export { type Base, baseAt, type Link, linkTo, Page } from './page.ts';
+export { formatsFor, type Part, Reader, type ReaderRules, type Reading } from './reader.ts';
+export { compileRegex } from './regex.ts';
+export { compileRule, kindOf, RULE_KINDS, type Rule, type RuleKind, ruleText } from './rules.ts';
 export {
-  compileRecords,
-  compileRegex,
-  type Extracted,
-  isEmpty,
-  type Problem,
-  type Rule,
-  ruleText,
-  type Value,
-} from './fields.ts';
-export { type Link, Page } from './page.ts';
+  Queries,
+  type SelectOptions,
+  Selector,
+  SelectorList,
+  select,
+  selectorOf,
+  type XPathOptions,
+} from './selector.ts';
 export { convert, Doubt, type Money, VALUE_TYPES, type ValueType } from './values/convert.ts';

@@ -1,9 +1,12 @@
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
-import { isTag } from 'domhandler';
-import type { Document, Element, HtmlDocument, ParentNode } from '../documents/index.ts';
-import type { Match } from './css.ts';
+import { elementsIn, type HtmlDocument, type TreeNode } from '../documents/index.ts';
 
-/** A link that a page offers. */
+/** What a document's references are relative to. */
+export interface Base {
+  resolve(reference: string): URL | null;
+}
+
+/** A link that a document offers. */
 export interface Link {
   /** Absolute, as it would be requested: no fragment, and no user name or password. */
   url: URL;
@@ -18,43 +21,48 @@ const LINK_ATTRIBUTE = new Map([
   ['iframe', 'src'],
 ]);
 
+export const baseAt = (url: string | undefined): Base => ({ resolve: (reference) => URL.parse(reference, url) });
+
+/** The link that a reference makes, if it leads to an http or https URL. */
+export function linkTo(base: Base, reference: string, nofollow = false): Link[] {
+  const url = base.resolve(reference);
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return [];
+  if (url.href.includes('#')) url.hash = '';
+  if (url.username || url.password) url.username = url.password = '';
+  return [{ url, nofollow }];
+}
+
 /** An element's own address; else those of the links inside it; else those of its images and the like. */
-export function addressesIn(element: Element): string[] {
-  const own = element.attribs.href ?? element.attribs.src;
+export function addressesIn(element: TreeNode): string[] {
+  const own = element.attribute('href') ?? element.attribute('src');
   if (own !== undefined) return [own];
-  const inside = (attribute: string, { attribs, children }: Element): string[] =>
-    attribs[attribute] === undefined
-      ? children.filter(isTag).flatMap((child) => inside(attribute, child))
-      : [attribs[attribute]];
-  const links = inside('href', element);
-  return links.length > 0 ? links : inside('src', element);
+  const inside = (attribute: string): string[] =>
+    [...elementsIn(element)].flatMap((inner) => inner.attribute(attribute) ?? []);
+  const links = inside('href');
+  return links.length > 0 ? links : inside('src');
 }
 
 /** An HTML document at its address. */
-export class Page {
-  readonly root: Document;
+export class Page implements Base {
+  readonly root: TreeNode;
   /** The `name` and `content` of each `<meta>`, the name in lower case. */
   readonly meta: [name: string, content: string][] = [];
-  readonly #linking: Element[] = [];
+  readonly #linking: TreeNode[] = [];
   readonly #encoding: string;
-  readonly #base: string;
+  readonly #base: string | undefined;
 
-  constructor({ root, encoding }: HtmlDocument, url: string) {
+  constructor({ root, encoding }: HtmlDocument, url: string | undefined) {
     this.root = root;
     this.#encoding = encoding;
     let base: string | undefined;
-    const survey = ({ children }: ParentNode): void => {
-      for (const child of children) {
-        if (!isTag(child)) continue;
-        const { name, attribs } = child;
-        if (LINK_ATTRIBUTE.has(name)) this.#linking.push(child);
-        else if (name === 'base') base ??= attribs.href;
-        else if (name === 'meta' && attribs.name)
-          this.meta.push([attribs.name.trim().toLowerCase(), attribs.content ?? '']);
-        survey(child);
-      }
-    };
-    survey(root);
+    for (let node = root.first; node; node = node.after(root)) {
+      if (node.attributes.length === 0) continue;
+      const tag = node.name.qualified;
+      const name = tag === 'meta' && node.attribute('name');
+      if (LINK_ATTRIBUTE.has(tag)) this.#linking.push(node);
+      else if (tag === 'base') base ??= node.attribute('href');
+      else if (name) this.meta.push([name.trim().toLowerCase(), node.attribute('content') ?? '']);
+    }
     this.#base = (base === undefined ? undefined : URL.parse(base, url)?.href) ?? url;
   }
 
@@ -69,26 +77,14 @@ export class Page {
   /** Every link and frame, each address once. */
   links(): Link[] {
     const marked = new Map<string, boolean>();
-    for (const { name, attribs } of this.#linking) {
-      const reference = attribs[LINK_ATTRIBUTE.get(name) ?? '']?.split('#', 1)[0];
+    for (const element of this.#linking) {
+      const reference = element.attribute(LINK_ATTRIBUTE.get(element.name.qualified) ?? '')?.split('#', 1)[0];
       if (!reference) continue;
-      marked.set(reference, (marked.get(reference) ?? true) && /(?:^|\s)nofollow(?:\s|$)/i.test(attribs.rel ?? ''));
+      marked.set(
+        reference,
+        (marked.get(reference) ?? true) && /(?:^|\s)nofollow(?:\s|$)/i.test(element.attribute('rel') ?? ''),
+      );
     }
-    return [...marked].flatMap(([reference, nofollow]) => this.#link(reference, nofollow));
-  }
-
-  /** The links that a rule has chosen: a string, an element with an address, or the links inside an element. */
-  linksIn(matches: Match[]): Link[] {
-    return matches
-      .flatMap((match) => (typeof match === 'string' ? match : addressesIn(match)))
-      .flatMap((reference) => this.#link(reference, false));
-  }
-
-  #link(reference: string, nofollow: boolean): Link[] {
-    const url = this.resolve(reference);
-    if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return [];
-    if (url.href.includes('#')) url.hash = '';
-    if (url.username || url.password) url.username = url.password = '';
-    return [{ url, nofollow }];
+    return [...marked].flatMap(([reference, nofollow]) => linkTo(this, reference, nofollow));
   }
 }

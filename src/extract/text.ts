@@ -1,5 +1,4 @@
-import { isTag, isText } from 'domhandler';
-import type { Element } from '../documents/index.ts';
+import type { TreeNode } from '../documents/index.ts';
 
 const UNSEEN = new Set(['script', 'style', 'template']);
 
@@ -9,30 +8,32 @@ const APART = new Set(
    h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th title tr ul`.split(/\s+/),
 );
 
-export const collapsed = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const collapsed = (text: string): string => (/\s/.test(text) ? text.replace(/\s+/g, ' ').trim() : text);
 
 /**
- * The words of an element as a reader sees them, without the scripts and styles inside it.
+ * The words of a node as a reader sees them: in HTML, without the scripts and styles inside it.
  * With `figures`, digits in different elements stay apart: neither `129<sup>99</sup>` nor `<del>199</del> 149` is one number.
  */
-export function textOf(element: Element, figures = false): string {
-  if (element.name === 'meta') return element.attribs.content ?? '';
+export function textOf(node: TreeNode, figures = false): string {
+  const { isHtml } = node.scope;
+  if (isHtml && node.kind === 'element' && node.name.qualified === 'meta') return node.attribute('content') ?? '';
+  if (!node.first || !(isHtml || figures)) return node.text;
   const pieces: string[] = [];
   let endsInDigit = false;
-  const gather = ({ children }: Element): void => {
-    for (const child of children) {
-      if (isText(child)) {
-        const text = child.data.trim();
-        pieces.push(figures && endsInDigit && /^\p{Nd}/u.test(text) ? `|${child.data}` : child.data);
-        if (figures && text) endsInDigit = /\p{Nd}/u.test(text.slice(-1));
-      } else if (isTag(child) && !UNSEEN.has(child.name)) {
-        const apart = APART.has(child.name);
-        if (apart) pieces.push(' ');
+  const gather = (parent: TreeNode): void => {
+    for (let child = parent.first; child; child = child.next) {
+      if (child.kind === 'text') {
+        const text = figures ? child.value.trim() : '';
+        pieces.push(endsInDigit && /^\p{Nd}/u.test(text) ? `|${child.value}` : child.value);
+        if (text) endsInDigit = /\p{Nd}/u.test(text.slice(-1));
+      } else if (child.kind === 'element' && !(isHtml && UNSEEN.has(child.name.qualified))) {
+        const isApart = isHtml && APART.has(child.name.qualified);
+        if (isApart) pieces.push(' ');
         gather(child);
-        if (apart) pieces.push(' ');
+        if (isApart) pieces.push(' ');
       }
     }
   };
-  gather(element);
+  gather(node);
   return pieces.join('');
 }

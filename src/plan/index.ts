@@ -1,6 +1,6 @@
 export { headersToSend } from './headers.ts';
 export { type Identity, isContact } from './identity.ts';
-export { checkConduct, checkPlan, loadPlan } from './load.ts';
+export { checkConduct, checkPlan, checkSpiderSettings, loadPlan } from './load.ts';
 export { type Pace, paceInNumbers } from './pace.ts';
 export { PlanError, type PlanProblem } from './problems.ts';
 export { requireChecklist } from './questions.ts';

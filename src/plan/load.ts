@@ -9,6 +9,7 @@ import { type Pace, pace } from './pace.ts';
 import { checked, type Locate } from './problems.ts';
 import { type Plan, plan } from './schema.ts';
 import { optional, section } from './shapes.ts';
+import { spiderSettings } from './source.ts';
 import { readYaml } from './yaml.ts';
 
 const PLAN_LIMIT = 4 * 1024 * 1024;
@@ -33,6 +34,8 @@ export function checkConduct(input: { identity: unknown; pace: unknown }): { ide
     throw new MannerlyError('bad-usage', messageOf(cause), { cause });
   }
 }
+
+export const checkSpiderSettings = (input: unknown) => checked(spiderSettings, input);
 
 /**
  * Reads a plan from a YAML or JSON file. Its checklist may still be open.

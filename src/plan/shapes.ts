@@ -18,7 +18,8 @@ export const expecting =
   ({ input }: Failed): string => {
     if (input === undefined) return `${MISSING} Give ${wanted}.`;
     if (input === null || input === '') return `is empty. Give ${wanted}. A value that starts with # needs quotes.`;
-    const quotes = wanted.startsWith('a CSS') && input instanceof Object ? ' Put the selector in quotes.' : '';
+    const quotes =
+      /^an? (?:CSS|XPath|JSONPath)/.test(wanted) && input instanceof Object ? ' Put the selector in quotes.' : '';
     return `should be ${wanted}, not ${shown(input)}.${quotes}`;
   };
 
@@ -51,7 +52,7 @@ export function text(wanted: string, check?: (value: string) => string | false |
       try {
         fault = check?.(value);
       } catch (thrown) {
-        fault = `${messageOf(thrown)}.`;
+        fault = messageOf(thrown).replace(/(?<![.?])$/, '.');
       }
       if (fault) issues.push({ code: 'custom', input: value, message: fault });
     });

@@ -1,4 +1,4 @@
-import type { Page } from '../page.ts';
+import type { Base } from '../page.ts';
 import { readDate } from './date.ts';
 import { Doubt } from './doubt.ts';
 import { type Money, readMoney } from './money.ts';
@@ -9,7 +9,7 @@ export type Scalar = string | number | boolean | Money;
 
 interface Setting {
   locale?: string | undefined;
-  page?: Page;
+  base?: Base;
 }
 
 const YES = /^(?:true|yes|y|on|1|sí|si|sim|oui|ja|tak|да|はい|是|כן|✓|✔)$/i;
@@ -31,7 +31,7 @@ const READERS = {
   number: ifShort(readNumber),
   money: ifShort(readMoney),
   date: ifShort(readDate),
-  url: (text, { page }) => (page ? page.resolve(text) : URL.parse(text))?.href ?? new Doubt('is not a URL'),
+  url: (text, { base }) => (base ? base.resolve(text) : URL.parse(text))?.href ?? new Doubt('is not a whole URL'),
   boolean: (text) => YES.test(text) || (NO.test(text) ? false : new Doubt('is neither yes nor no')),
 } satisfies Record<string, (text: string, setting: Setting) => Scalar | Doubt>;
 

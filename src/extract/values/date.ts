@@ -35,7 +35,7 @@ const YEAR = String.raw`(?<!\d)\d{4}(?!\d)`;
 const ORDERS = [
   String.raw`${DAY}[ ./-]*(?:(?:de|of|di) |d')?${NAME}\D*${YEAR}`,
   String.raw`${NAME}[ ./-]*(?:the )?${DAY}\D+${YEAR}`,
-  String.raw`${YEAR}[ .,/-]*${NAME}[ ./-]*${DAY}`,
+  `${YEAR}[ .,/-]*${NAME}[ ./-]*${DAY}`,
 ].map((order) => new RegExp(order, 'u'));
 
 function inWords(text: string, numbers: string[], locale: string | undefined): Day | Doubt {

@@ -1,0 +1,174 @@
+// A source's rules, applied to a document of any format.
+import {
+  type Body,
+  checkTags,
+  csvRows,
+  type Format,
+  formatOf,
+  jsonValues,
+  type NamespaceOptions,
+  parseHtml,
+  parseXml,
+  type Tags,
+  TreeNode,
+  xmlRecords,
+} from '../documents/index.ts';
+import { compileFields, type Extracted, type FieldRule } from './fields.ts';
+import { addressesIn, type Base, baseAt, type Link, linkTo, Page } from './page.ts';
+import { compileRule, type Found, holdingsOf, type Item, kindOf, type Rule, type RuleKind } from './rules.ts';
+
+export interface ReaderRules extends NamespaceOptions {
+  format?: Format | undefined;
+  each?: (Rule & { tag?: Tags | undefined }) | undefined;
+  fields: Record<string, FieldRule>;
+  /** Rules that select links. */
+  links?: Rule[] | undefined;
+  locale?: string | undefined;
+}
+
+/** A stretch of a document: a whole page, or one record of a feed. */
+export interface Part {
+  records: Extracted[];
+  links: Link[];
+  /** What it holds, if `each` finds nothing in it. */
+  holdings?: string | undefined;
+}
+
+export interface Reading {
+  /** If it is HTML. */
+  page: Page | undefined;
+  /** Each iterable must be read to its end before the next is taken. */
+  parts: AsyncIterable<Iterable<Part>>;
+}
+
+const FORMATS_OF: Record<RuleKind, Format[]> = {
+  css: ['html', 'xml'],
+  xpath: ['html', 'xml'],
+  structured: ['html'],
+  json: ['json', 'jsonl'],
+  column: ['csv'],
+};
+
+/** The formats that can give records by these rules. None, if the rules are at odds. */
+export function formatsFor({ each, fields }: Pick<ReaderRules, 'each' | 'fields'>): Format[] {
+  // What `each: { structured }` finds is JSON.
+  const kinds = Object.values(fields)
+    .map(kindOf)
+    .filter((kind) => !(each?.structured && kind === 'json'));
+  const first = each?.tag ? ['xml' as const] : each ? FORMATS_OF[kindOf(each)] : Object.values(FORMATS_OF).flat();
+  return [...new Set(first)].filter((format) => kinds.every((kind) => FORMATS_OF[kind].includes(format)));
+}
+
+function referencesIn(found: Found): string[] {
+  if (!(found instanceof TreeNode))
+    return [typeof found === 'string' ? found : found.json].flat().filter((one) => typeof one === 'string');
+  const addresses = found.kind === 'element' ? addressesIn(found) : [];
+  return addresses.length > 0 || (found.kind === 'element' && found.scope.isHtml) ? addresses : [found.text];
+}
+
+function* lazily<From, To>(all: Iterable<From>, change: (one: From) => To): Generator<To> {
+  for (const one of all) yield change(one);
+}
+
+export class Reader {
+  /** The formats that its records or its links may be in. */
+  readonly formats: Format[];
+  readonly #rules: ReaderRules;
+  readonly #recordFormats: Format[];
+  readonly #readFields: ReturnType<typeof compileFields>;
+  readonly #findEach: ReturnType<typeof compileRule> | undefined;
+  readonly #findLinks: ReturnType<typeof compileRule>[];
+
+  constructor(rules: ReaderRules) {
+    const { each, fields, links = [], locale } = rules;
+    this.#rules = rules;
+    this.#recordFormats = formatsFor(rules);
+    this.formats = [...new Set([...this.#recordFormats, ...links.flatMap((rule) => FORMATS_OF[kindOf(rule)])])];
+    this.#readFields = compileFields(fields, rules, locale);
+    if (each?.tag) checkTags(each.tag);
+    this.#findEach = each && !each.tag ? compileRule(each, rules) : undefined;
+    this.#findLinks = links.map((rule) => compileRule(rule, rules));
+  }
+
+  formatOf(body: Body): Format | undefined {
+    const [only, another] = this.#recordFormats.filter((format) => format !== 'jsonl');
+    const found = formatOf(body.start, body.contentType, another ? undefined : only);
+    // `format` is about the documents that hold records. A page that only links to them is still a page.
+    return found === 'html' && this.#findLinks.length > 0 && /<html|<!doctype html/i.test(body.start)
+      ? found
+      : (this.#rules.format ?? found);
+  }
+
+  /** With `wantsRecords` false, only links are read. */
+  async read(body: Body, format: Format, url: string | undefined, wantsRecords = true): Promise<Reading> {
+    const page = format === 'html' ? new Page(parseHtml(await body.page(), body.contentType), url) : undefined;
+    const base = page ?? baseAt(url);
+    let isFirst = true;
+    const partOf = (whole: Item, records?: Item[]): Part => {
+      const items =
+        wantsRecords && this.#recordFormats.includes(format) ? (records ?? this.#itemsIn(whole)) : undefined;
+      const place = { page: whole, base };
+      const part: Part = { records: [], links: this.#linksIn(whole, base) };
+      for (const item of items ?? []) {
+        part.records.push(this.#readFields(item, place, isFirst));
+        isFirst = false;
+      }
+      if (items?.length === 0 && isFirst && !records) part.holdings = holdingsOf(whole, this.#rules.each ?? {});
+      return part;
+    };
+    return { page, parts: this.#parts(body, format, page, partOf) };
+  }
+
+  async *#parts(
+    body: Body,
+    format: Format,
+    page: Page | undefined,
+    partOf: (whole: Item, records?: Item[]) => Part,
+  ): Reading['parts'] {
+    const { each, fields, format: given } = this.#rules;
+    if (page) {
+      yield [partOf({ node: page.root })];
+    } else if (format === 'csv') {
+      const wanted = Object.values(fields).flatMap(({ column }) => column ?? []);
+      for await (const rows of csvRows(body, { wanted })) yield lazily(rows, (row) => partOf({ row }));
+    } else if (format !== 'xml') {
+      for await (const values of jsonValues(body, given && format === 'jsonl'))
+        yield lazily(values, (json) => partOf({ json }));
+    } else if (each?.tag) {
+      // The document holds the feed's head and the record at hand, so rules for the whole of it work as it streams.
+      const whole: Item = {};
+      for await (const nodes of xmlRecords(body, each.tag, {
+        ...this.#rules,
+        onStart: (document) => Object.assign(whole, { node: document }),
+      })) {
+        yield lazily(nodes, (node) => partOf(whole, [{ node, isRecord: true }]));
+      }
+      yield [partOf(whole, [])];
+    } else {
+      yield [
+        partOf({
+          node: parseXml(body.decode(await body.page('; each: { tag } reads it as a stream')), body.onWarning),
+        }),
+      ];
+    }
+  }
+
+  #itemsIn(whole: Item): Item[] {
+    if (!this.#findEach) return [whole];
+    const found: Found[] = [];
+    this.#findEach(whole, (one) => void found.push(one));
+    return found.flatMap((one): Item[] => {
+      if (one instanceof TreeNode) return [{ node: one, isRecord: true }];
+      if (typeof one === 'string') return [];
+      // `$.items` means what `$.items[*]` does.
+      const values = found.length === 1 && Array.isArray(one.json) ? one.json : [one.json];
+      return values.map((json) => ({ json, node: one.isStructured ? whole.node : undefined }));
+    });
+  }
+
+  #linksIn(whole: Item, base: Base): Link[] {
+    const references: string[] = [];
+    for (const find of this.#findLinks) find(whole, (found) => void references.push(...referencesIn(found)));
+    return references.flatMap((reference) => (reference.trim() ? linkTo(base, reference) : []));
+  }
+}

@@ -1,0 +1,153 @@
+// The kinds of rule. Each compiles to a function that finds things in an item.
+import { createRequire } from 'node:module';
+import {
+  censusOf,
+  countElements,
+  foldedColumn,
+  type NamespaceOptions,
+  type Row,
+  type TreeNode,
+} from '../documents/index.ts';
+import { MannerlyError, messageOf } from '../errors.ts';
+import { didYouMean } from '../nearest.ts';
+import { clipped } from '../wording.ts';
+import { compileCss } from './css.ts';
+import { dataIn, isOfType, parsePath, type StructuredValue, typesOf, valuesAt } from './structured.ts';
+import { compileXPath } from './xpath/compile.ts';
+import { asString } from './xpath/values.ts';
+
+export const RULE_KINDS = ['css', 'xpath', 'json', 'column', 'structured'] as const;
+
+export type RuleKind = (typeof RULE_KINDS)[number];
+
+/** One of the keys is given. */
+export type Rule = { [Kind in RuleKind]?: string | undefined };
+
+/** What rules are applied to: a document, or one of its records. */
+export interface Item {
+  node?: TreeNode | undefined;
+  /** The node is a record, so a leading `//` stays inside it. */
+  isRecord?: boolean;
+  json?: unknown;
+  row?: Row;
+}
+
+export type Found = TreeNode | string | { json: unknown; isStructured?: false } | StructuredValue;
+
+/** Calls `take` with each thing that it finds, until that returns true. */
+export type Finder = (item: Item, take: (found: Found) => unknown) => void;
+
+export const kindOf = (rule: Rule): RuleKind => RULE_KINDS.find((kind) => rule[kind] !== undefined) ?? 'css';
+
+/** The rule as a receipt shows it. */
+export const ruleText = (rule: Rule): string => `${kindOf(rule)}:${rule[kindOf(rule)]}`;
+
+function cssFinder(text: string, options: NamespaceOptions): Finder {
+  const search = compileCss(text, options);
+  return ({ node }, take) => node && search(node, take);
+}
+
+function xpathFinder(text: string, options: NamespaceOptions): Finder {
+  const evaluate = compileXPath(text, options);
+  return ({ node, isRecord }, take) => {
+    if (!node) return;
+    // As in Scrapy, a path from a document starts at its root element.
+    const from = node.kind === 'document' ? (node.children.find(({ kind }) => kind === 'element') ?? node) : node;
+    const value = evaluate(from, { record: isRecord ? node : undefined, variables: undefined });
+    if (typeof value !== 'object') take(asString(value));
+    else for (const match of value) if (take(match)) return;
+  };
+}
+
+function jsonFinder(text: string): Finder {
+  // The library takes longer to load than a small feed takes to read.
+  const { JSONPathEnvironment }: typeof import('json-p3') = createRequire(import.meta.url)('json-p3');
+  const path = /^[$@]/.test(text) ? `$${text.slice(1)}` : `$${/^[.[]/.test(text) ? '' : '.'}${text}`;
+  try {
+    const query = new JSONPathEnvironment({ maxRecursionDepth: 1001 }).compile(path);
+    return ({ json }, take) => {
+      if (json !== undefined)
+        query
+          .query(json as never)
+          .values()
+          .some((value) => take({ json: value }));
+    };
+  } catch (cause) {
+    throw new MannerlyError('bad-rule', `"${text}" is not JSONPath: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function columnFinder(name: string): Finder {
+  let known: Row['columns'] | undefined;
+  let index = -1;
+  return ({ row }, take) => {
+    if (!row) return;
+    if (row.columns !== known) {
+      known = row.columns;
+      index = known.includes(name) ? known.indexOf(name) : known.map(foldedColumn).indexOf(foldedColumn(name));
+    }
+    if (index >= 0) take(row.cells[index] ?? '');
+  };
+}
+
+function structuredFinder(text: string): Finder {
+  const { type, keys } = parsePath(text);
+  return ({ node, json }, take) => {
+    const { things = [], byId = new Map() } = node ? dataIn(node) : {};
+    // A page that says a thing in several ways is heard once, in the first that has it.
+    for (const some of json === undefined ? things : [[json]]) {
+      const values = valuesAt(
+        some.filter((thing) => isOfType(thing, type)),
+        keys,
+        byId,
+      );
+      if (values.length > 0) return void values.some(take);
+    }
+  };
+}
+
+const FINDERS: Record<RuleKind, (text: string, options: NamespaceOptions) => Finder> = {
+  css: cssFinder,
+  xpath: xpathFinder,
+  json: jsonFinder,
+  column: columnFinder,
+  structured: structuredFinder,
+};
+
+/** @throws {MannerlyError} `bad-rule`, which says what is wrong with it. */
+export const compileRule = (rule: Rule, options: NamespaceOptions = {}): Finder =>
+  FINDERS[kindOf(rule)](rule[kindOf(rule)] ?? '', options);
+
+/** What an item does hold, for a rule that has found nothing in it. */
+export function holdingsOf({ node, json, row }: Item, rule: Rule): string {
+  const text = rule[kindOf(rule)] ?? '';
+  const some = (names: readonly string[]): string => clipped(names.slice(0, 20).join(', '), 300) || 'none';
+  const hint = (
+    names: readonly string[],
+    words = text.match(/[\p{L}_][\p{L}\p{N}_:-]*(?![\p{L}\p{N}_:(-])/gu) ?? [],
+  ): string =>
+    words
+      .filter((word) => !names.includes(word))
+      .map((word) => didYouMean(word, names) || prefixed(word, names))
+      .find(Boolean) ?? '';
+  if (row) return `The columns are ${some(row.columns)}.${hint(row.columns, [text])}`;
+  if (Array.isArray(json)) return 'It is a list; $[*] gives its items.';
+  if (json !== undefined) {
+    const keys = json instanceof Object ? Object.keys(json) : [];
+    return `Its keys are ${some(keys)}.${hint(keys)}`;
+  }
+  if (!node) return '';
+  if (rule.structured)
+    return `Its structured data has the types ${some([...new Set(dataIn(node).things.flat().flatMap(typesOf))])}.`;
+  const counts = countElements(node);
+  if (!node.scope.isHtml) return `It has ${censusOf(counts)}.${hint([...counts.keys()])}`;
+  const classes = new Set<string>();
+  for (let inner: TreeNode | null = node; inner; inner = inner.after(node))
+    for (const name of inner.attribute('class')?.match(/\S+/g) ?? []) classes.add(name);
+  return `It has ${censusOf(counts)}, and the classes ${some([...classes])}.${hint([...classes, ...counts.keys()])}`;
+}
+
+function prefixed(word: string, names: readonly string[]): string {
+  const meant = names.find((name) => name.replace(/^.*:/, '') === word.replace(/^.*:/, ''));
+  return meant ? ` Did you mean ${meant}?` : '';
+}

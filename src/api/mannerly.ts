@@ -1,8 +1,18 @@
 // mannerly
-export type { Progress, RunSummary } from '../crawl/index.ts';
+export type {
+  CallbackResult,
+  Progress,
+  RunSummary,
+  SpiderOptions,
+  SpiderRequest,
+  SpiderResponse,
+} from '../crawl/index.ts';
+export { CSVFeedSpider, SitemapSpider, Spider, XMLFeedSpider } from '../crawl/index.ts';
+export type { SitemapEntry } from '../documents/index.ts';
 export { MannerlyError } from '../errors.ts';
 export type { CollectedRecord, Receipt } from '../export/index.ts';
-export type { Money } from '../extract/index.ts';
+export type { Money, Selector, SelectorList } from '../extract/index.ts';
+export { select } from '../extract/index.ts';
 export { RefusedError } from '../gate/index.ts';
 export { type Identity, loadPlan, type Pace, type Plan, PlanError } from '../plan/index.ts';
-export { type Run, type RunOptions, runPlan } from './run-plan.ts';
+export { crawl, type Run, type RunOptions, runPlan } from './runs.ts';

@@ -1,5 +1,12 @@
 import { resolve } from 'node:path';
-import { type CrawlOptions, crawlPlan, type RunSummary } from '../crawl/index.ts';
+import {
+  type CrawlOptions,
+  crawlPlan,
+  crawlSpider,
+  type RunSummary,
+  type Spider,
+  type SpiderOptions,
+} from '../crawl/index.ts';
 import { type CollectedRecord, type RecordOptions, recordsOf } from '../export/index.ts';
 import { loadPlan, type Plan } from '../plan/index.ts';
 import { openStore, storeLocation } from '../store/index.ts';
@@ -27,13 +34,29 @@ export interface Run {
  * for await (const record of run.records()) console.log(record.name, record._provenance.url);
  */
 export async function runPlan(plan: Plan | string | URL, options: RunOptions = {}): Promise<Run> {
-  const location = storeLocation(options.store);
+  const loaded = await (typeof plan === 'string' || plan instanceof URL ? loadPlan(plan) : plan);
+  return runIn(options.store, (location) => crawlPlan(loaded, location, options));
+}
+
+/**
+ * Runs a spider, on the same engine, gate and store as a plan. An unfinished run of the same spider is resumed.
+ * What the site does, and what a callback throws, is never thrown: see `summary.outcome`.
+ *
+ * @example
+ * const run = await crawl(new Lamps(), { identity: { token: 'acme', contact: 'https://acme.example/bot' } });
+ * for await (const record of run.records()) console.log(record);
+ */
+export function crawl(spider: Spider, options: SpiderOptions & RunOptions): Promise<Run> {
+  return runIn(options?.store, (location) => crawlSpider(spider, location, { ...options }));
+}
+
+async function runIn(
+  given: string | undefined,
+  work: (location: string) => ReturnType<typeof crawlPlan>,
+): Promise<Run> {
+  const location = storeLocation(given);
   const folder = resolve(location);
-  const { run, summary } = await crawlPlan(
-    await (typeof plan === 'string' || plan instanceof URL ? loadPlan(plan) : plan),
-    location,
-    options,
-  );
+  const { run, summary } = await work(location);
   return {
     id: run.id,
     summary,

@@ -293,7 +293,7 @@ describe('the outcome', () => {
       'a link to an image',
       { '/': page('/i'), '/i': html('', { 'content-type': 'image/png' }) },
       'done',
-      { 'not-html': ['/i'] },
+      { 'other-format': ['/i'] },
     ],
     ['a link that is cut short', { '/': page('/cut'), '/cut': cutShort }, 'failed', { failed: ['/cut'] }],
     ['a dead start URL', {}, 'failed', { dead: ['/'] }],

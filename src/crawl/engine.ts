@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { type Clock, SECOND, systemClock } from '../clock.ts';
 import { Gate, type GateOptions } from '../gate/index.ts';
-import type { Offer, Store, StoredRun } from '../store/index.ts';
+import { type Identity, type Pace, paceInNumbers } from '../plan/index.ts';
+import { type Offer, openStore, type Store, type StoredRun } from '../store/index.ts';
 import type { Job } from './job.ts';
 import { nearestWait, type Progress, Speedometer } from './progress.ts';
 import { Scheduler } from './scheduler.ts';
@@ -30,11 +31,21 @@ const TICK = SECOND / 8;
 
 const startsOf = ({ sources }: Job): Offer[] =>
   sources.flatMap(({ name, start }) =>
-    start.map(({ href, hostname }) => ({ source: name, url: href, host: hostname, depth: 0, referrer: null })),
+    start.map(({ url, task }) => ({ source: name, url: url.href, host: url.hostname, task, depth: 0, referrer: null })),
   );
 
-/** Starts, resumes or joins the job's run, and works until it is finished, deferred or stopped. */
+/** Starts, resumes or joins the job's run in a store, and works until it is finished, deferred or stopped. */
 export async function runJob(
+  job: Job,
+  { identity, pace }: { identity: Identity; pace?: Pace },
+  location: string,
+  options: CrawlOptions,
+): ReturnType<typeof runIn> {
+  const store = await openStore(location, { create: true });
+  return runIn(job, { identity, pace: paceInNumbers(pace) }, store, options).finally(() => store.close());
+}
+
+async function runIn(
   job: Job,
   conduct: Pick<GateOptions, 'identity' | 'pace'>,
   store: Store,

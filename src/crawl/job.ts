@@ -1,6 +1,6 @@
-// What the engine runs. A plan compiles to this, so there is one engine whatever the job was written as.
+// What the engine runs. Plans and spiders compile to this, so there is one engine whatever the job was written as.
 import type { GateRequest, HeaderMap } from '../gate/index.ts';
-import type { NewRecord, NewRun, Skip, Tally } from '../store/index.ts';
+import type { NewRecord, NewRun, Skip, Tally, Task } from '../store/index.ts';
 
 /** Why a URL gave no page. docs/runs.md explains each. */
 export type SkipReason =
@@ -11,7 +11,7 @@ export type SkipReason =
   | 'dead'
   | 'too-large'
   | 'private-address'
-  | 'not-html'
+  | 'other-format'
   | 'nofollow'
   | 'excluded'
   | 'off-site'
@@ -23,28 +23,48 @@ export const skipped = (reason: SkipReason, detail?: string): Skip => ({ reason,
 /** A successful answer. */
 export interface Fetched {
   url: URL;
+  status: number;
   headers: HeaderMap;
-  /** Absent if the source did not want it. */
-  body: Uint8Array | undefined;
+  task: Task | undefined;
+  isStart: boolean;
+  /** Its raw copy, from the start at each call. Absent if the source did not want it. */
+  chunks: (() => AsyncIterable<Uint8Array>) | undefined;
 }
 
-/** What a source makes of a page. It is plain data. */
+export interface Lead {
+  url: URL;
+  task?: Task | undefined;
+  skip?: Skip | undefined;
+  /** It is no further from the start than the document that names it, as one sitemap is from another. */
+  isLevel?: boolean;
+}
+
+/** What a source makes of a page, or of one part of a feed. The same bytes always give the same parts. */
 export interface Harvest {
-  records: Omit<NewRecord, 'id'>[];
-  links: { url: string; host: string; skip?: Skip | undefined }[];
+  records: Omit<NewRecord, 'id' | 'position'>[];
+  leads: Lead[];
   tallies: Omit<Tally, 'source'>[];
+  /** In the last part: whether the document counts as a page, and why it could not be read to its end, if it could not. */
+  end?: { isPage: boolean; skip?: Skip | undefined };
 }
 
 /** A source says what it wants. It never schedules, and never touches the network or the store. */
 export interface JobSource {
   name: string;
-  start: URL[];
+  start: Lead[];
   limits: { pages: number; depth: number; bytes: number };
-  requestFor(url: URL): GateRequest;
-  /** Why a redirect to this URL is not to be followed, if it is not. */
-  barsRedirect(to: URL): Skip | undefined;
-  read(page: Fetched): Harvest | Skip;
+  /** With `isFeed`, the body may be too large to hold. */
+  requestFor(url: URL, task: Task | undefined): GateRequest & { isFeed: boolean };
+  /** Why a redirect is not to be followed, if it is not. */
+  barsRedirect(to: URL, task: Task | undefined): Skip | undefined;
+  read(fetched: Fetched): AsyncIterable<Harvest>;
+  /** Where the sitemaps that a robots.txt names lead. It is asked for a lead whose callback is `FROM_ROBOTS`. */
+  readRobots(sitemaps: readonly string[], url: URL): Lead[];
 }
+
+/** No method can have this name, or the next. */
+export const FROM_ROBOTS = '(robots.txt)';
+export const SITEMAP = '(sitemap)';
 
 export interface Job extends Pick<NewRun, 'name' | 'fingerprint' | 'definition' | 'layout'> {
   sources: JobSource[];

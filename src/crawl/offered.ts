@@ -3,7 +3,8 @@ import type { Offer } from '../store/index.ts';
 /** In characters of the keys. */
 const MOST = 8 * 1024 * 1024;
 
-const keyOf = ({ source, skip, url }: Offer): string => `${source}\n${skip?.reason ?? ''}\n${url}`;
+const keyOf = ({ source, skip, url, task }: Offer): string =>
+  `${source}\n${skip?.reason ?? ''}\n${url}${task ? JSON.stringify(task) : ''}`;
 
 /** The links that were committed lately. A site's menu is on every page, and need not go to the store each time. */
 export class Offered {

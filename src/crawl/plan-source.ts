@@ -1,81 +1,117 @@
-import { isHtml, mayBeHtml, parseHtml } from '../documents/index.ts';
-import { codeOf, messageOf } from '../errors.ts';
-import { compileCss, compileRecords, type Link, Page } from '../extract/index.ts';
-import { header, linesOf, PAGE_LIMIT, withoutCredentials } from '../gate/index.ts';
+import { type Body, mayBeFeed, mayBeHtml } from '../documents/index.ts';
+import { type Extracted, isEmpty, type Link, Reader } from '../extract/index.ts';
+import { header, linesOf, withoutCredentials } from '../gate/index.ts';
+import { PAGE_LIMIT, STREAM_LIMIT } from '../limits.ts';
 import { bytesIn, headersToSend, type Source } from '../plan/index.ts';
 import { pathMatcher } from '../robots/index.ts';
-import type { Skip } from '../store/index.ts';
-import { type Fetched, type Harvest, type JobSource, skipped } from './job.ts';
+import { type Basket, harvest, otherFormat } from './basket.ts';
+import { type Fetched, type Harvest, type JobSource, type Lead, SITEMAP, skipped } from './job.ts';
 import { directivesFor } from './page-directives.ts';
 import { Scope } from './scope.ts';
-import { fieldTallies, tally } from './tallies.ts';
+import { gatherSitemap, leadsFromRobots, robotsLead, sitemapLead, urlsOf } from './sitemaps.ts';
+import { tally } from './tallies.ts';
 
-const ACCEPT = 'text/html,application/xhtml+xml,*/*;q=0.8';
+const ACCEPT = {
+  html: 'text/html,application/xhtml+xml,*/*;q=0.8',
+  xml: 'application/xml,text/xml,*/*;q=0.8',
+  json: 'application/json,*/*;q=0.8',
+  jsonl: 'application/jsonl,application/x-ndjson,*/*;q=0.8',
+  csv: 'text/csv,*/*;q=0.8',
+};
 
-function linkFinder({ follow }: Source): (page: Page) => Link[] {
-  if (follow === 'site') return (page) => page.links();
-  const queries = follow?.map(({ css }) => compileCss(css)) ?? [];
-  return (page) => queries.flatMap((query) => page.linksIn(query.all(page.root)));
-}
-
-function pageOf({ url, headers, body }: Fetched): Page | Skip {
-  const type = header(headers, 'content-type');
-  if (!body || !isHtml(body, type)) return skipped('not-html', type?.split(';', 1)[0]?.slice(0, 80));
-  try {
-    return new Page(parseHtml(body, type), url.href);
-  } catch (error) {
-    if (codeOf(error) === 'too-deep') return skipped('too-large', messageOf(error));
-    throw error;
-  }
+function addRecord(basket: Basket, { values, problems, lacks, holdings }: Extracted, { key, fields }: Source): void {
+  for (const { field, problem, text } of problems)
+    basket.count(['problem', field, problem], fields[field]?.personal ? {} : { text });
+  if (lacks !== undefined) return void basket.count(['dropped', lacks], { text: holdings?.[lacks] });
+  for (const field in values) if (isEmpty(values[field])) basket.count(['empty', field], { text: holdings?.[field] });
+  basket.addRecord(values, { problems, key: key?.map((field) => values[field]) ?? null });
 }
 
 /** Compiles one source of a plan. `token` is the name that a page's directives may call us by. */
 export function compileSource(source: Source, token: string): JobSource {
-  const { name, key, fields, match, limits = {} } = source;
+  const { name, follow, match, limits = {} } = source;
   const start = source.start.map((written) => Object.assign(new URL(written), { hash: '' }));
+  const startHrefs = new Set(start.map(({ href }) => href));
   const scope = new Scope(start, source);
-  const headers = { accept: ACCEPT, ...headersToSend(source.headers ?? {}, name) };
+  const reader = new Reader({ ...source, links: Array.isArray(follow) ? follow : [] });
+  const wanted = source.format ?? reader.formats[0] ?? 'html';
+  const headers = { accept: ACCEPT[wanted], ...headersToSend(source.headers ?? {}, name) };
   const elsewhere = withoutCredentials(headers);
   const bytes = limits.bytes === undefined ? Infinity : bytesIn(limits.bytes);
   const matches = match ? pathMatcher(match) : () => true;
-  const recordsIn = compileRecords(source);
-  const linksIn = linkFinder(source);
+  // A whole site's pages are wanted, and not the feeds and images among its links.
+  const isForPages = wanted === 'html' && typeof follow === 'string';
 
-  function read(fetched: Fetched): Harvest | Skip {
-    const page = pageOf(fetched);
-    if (!(page instanceof Page)) return page;
-    const { url } = fetched;
+  function leadsInSitemap(from: URL, locs: string[], isSitemap: boolean): Lead[] {
+    return urlsOf(locs, from).map((url) =>
+      isSitemap
+        ? { ...sitemapLead(url), skip: url.origin === from.origin ? undefined : scope.barsRedirect(url) }
+        : { url, skip: scope.barsRedirect(url) },
+    );
+  }
+
+  async function* gather(fetched: Fetched, body: Body, basket: Basket): AsyncGenerator<Harvest> {
+    const { url, task, isStart } = fetched;
+    if (task?.callback === SITEMAP || (follow === 'sitemaps' && isStart && body.format !== 'html')) {
+      return yield* gatherSitemap(body, basket, (entries) =>
+        entries.flatMap(({ loc, isSitemap }) => leadsInSitemap(url, [loc], isSitemap)),
+      );
+    }
+    const format = reader.formatOf(body);
+    const isRead =
+      format &&
+      ((format === 'html' && typeof follow === 'string') ||
+        (reader.formats.includes(format) && (isStart || !isForPages)));
+    if (!isRead) {
+      basket.skip = otherFormat(fetched);
+      return;
+    }
     const isMatch = !!matches(url);
-    const extracted = isMatch ? recordsIn(page) : [];
-    const nofollow = directivesFor(token, page.meta, linesOf(fetched.headers, 'x-robots-tag')).has('nofollow');
-    const links = linksIn(page);
-    const barred = (link: Link): Skip | undefined =>
-      scope.barsLink(link.url, url) ?? (nofollow || link.nofollow ? skipped('nofollow') : undefined);
-    return {
-      records: extracted
-        .filter(({ lacks }) => lacks === undefined)
-        .map(({ values, problems }) => ({ values, problems, key: key?.map((field) => values[field]) ?? null })),
-      links: links.map((link) => ({ url: link.url.href, host: link.url.hostname, skip: barred(link) })),
-      tallies: [
-        tally('matched', Number(isMatch)),
-        tally('deadEnds', Number(Array.isArray(source.follow) && links.length === 0)),
-        ...fieldTallies(extracted, url.href, (field) => !!fields[field]?.personal),
-      ],
+    const { page, parts } = await reader.read(body, format, url.href, isMatch);
+    const nofollow = directivesFor(token, page?.meta ?? [], linesOf(fetched.headers, 'x-robots-tag')).has('nofollow');
+    let links = 0;
+    const addLink = (link: Link): void => {
+      links += 1;
+      basket.addLead({
+        url: link.url,
+        skip: scope.barsLink(link.url, url) ?? (nofollow || link.nofollow ? skipped('nofollow') : undefined),
+      });
     };
+    if (follow === 'site') page?.links().forEach(addLink);
+    for await (const some of parts) {
+      for (const part of some) {
+        // Between two parts, so that a page is never split.
+        if (basket.isFull && !page) yield basket.takePart();
+        for (const record of part.records) addRecord(basket, record, source);
+        part.links.forEach(addLink);
+        if (part.holdings !== undefined) basket.count(['barren'], { text: part.holdings });
+      }
+    }
+    basket.tallies.push(
+      tally('matched', Number(isMatch)),
+      tally('deadEnds', Number(Array.isArray(follow) && links === 0)),
+    );
   }
 
   return {
     name,
-    start,
+    start: [...start.map((url) => ({ url })), ...(follow === 'sitemaps' ? start.map(robotsLead) : [])],
     limits: { pages: limits.pages ?? Infinity, depth: limits.depth ?? Infinity, bytes },
-    requestFor: (url) => ({
-      url,
-      named: scope.isStartHost(url),
-      headers: scope.isStartOrigin(url) ? headers : elsewhere,
-      limit: Math.min(PAGE_LIMIT, bytes),
-      wants: (head) => mayBeHtml(header(head.headers, 'content-type')),
-    }),
-    barsRedirect: (to) => scope.barsRedirect(to),
-    read,
+    requestFor(url, task) {
+      const isStart = startHrefs.has(url.href);
+      const isFeed = task?.callback === SITEMAP || wanted !== 'html' || (isStart && follow === 'sitemaps');
+      const mayFit = isForPages && !isFeed && !isStart ? mayBeHtml : mayBeFeed;
+      return {
+        url,
+        isFeed,
+        named: scope.isStartHost(url),
+        headers: scope.isStartOrigin(url) ? headers : elsewhere,
+        limit: Math.min(isFeed ? STREAM_LIMIT : PAGE_LIMIT, bytes),
+        wants: (head) => mayFit(header(head.headers, 'content-type')),
+      };
+    },
+    barsRedirect: (to, task) => (task?.callback === SITEMAP ? undefined : scope.barsRedirect(to)),
+    read: (fetched) => harvest(fetched, (body, basket) => gather(fetched, body, basket)),
+    readRobots: leadsFromRobots,
   };
 }

@@ -1,6 +1,6 @@
 import { systemClock } from '../clock.ts';
-import { checkPlan, type Plan, paceInNumbers, requireChecklist } from '../plan/index.ts';
-import { openStore, type StoredRun } from '../store/index.ts';
+import { checkPlan, type Plan, requireChecklist } from '../plan/index.ts';
+import type { StoredRun } from '../store/index.ts';
 import { type CrawlOptions, runJob } from './engine.ts';
 import { compilePlan } from './plan-job.ts';
 import type { RunSummary } from './summary.ts';
@@ -13,11 +13,5 @@ export async function crawlPlan(
 ): Promise<{ run: StoredRun; summary: RunSummary }> {
   const plan = checkPlan(input);
   requireChecklist(plan, (options.clock ?? systemClock).now());
-  const job = compilePlan(plan);
-  const store = await openStore(location, { create: true });
-  try {
-    return await runJob(job, { identity: plan.identity, pace: paceInNumbers(plan.pace) }, store, options);
-  } finally {
-    await store.close();
-  }
+  return runJob(compilePlan(plan), plan, location, options);
 }

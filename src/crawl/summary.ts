@@ -2,11 +2,11 @@ import type { SkipGroup, SourceLayout, Store, StoredRun, Tally } from '../store/
 import { counted } from '../wording.ts';
 import type { SkipReason } from './job.ts';
 import type { SetAside } from './scheduler.ts';
-import { fieldCounterOf, type ProblemExample, total } from './tallies.ts';
+import { about, total } from './tallies.ts';
 
 /**
  * - `done`: all that could be read was read.
- * - `failed`: a start URL gave no page, or a page could not be had whole.
+ * - `failed`: a start URL gave no page, a document could not be had or read whole, or a callback threw.
  * - `refused`: the site said no, by a block or at a start URL.
  * - `deferred`, `stopped`: work is left, and the next run resumes it.
  */
@@ -43,8 +43,14 @@ export interface RunSummary {
     filled: number;
     empty: number;
     dropped: number;
+    /** If its rule never found anything: what the first record does hold. */
+    holdings?: string;
     problems: { problem: string; count: number; url: string; text?: string }[];
   }[];
+  /** Faults in documents that were read in spite of them, with the first place of each. */
+  warnings: { source: string; message: string; count: number; url: string; line: number | null }[];
+  /** What a spider's callbacks threw, with the first place of each. */
+  errors: { callback: string; message: string; count: number; url: string; stack: string }[];
   /** The hosts that have work left. */
   hosts: { host: string; state: 'blocked' | 'deferred'; message: string; until: string | null }[];
   /** Whatever else the user should know. */
@@ -52,41 +58,36 @@ export interface RunSummary {
 }
 
 function fieldsOf({ name: source, fields }: SourceLayout, all: Tally[]): RunSummary['fields'] {
-  const tallies = all
-    .filter((tally) => tally.source === source)
-    .map((tally) => ({ ...tally, counter: fieldCounterOf(tally) }));
+  const tallies = all.filter((tally) => tally.source === source);
   return fields.map(({ name: field }) => {
-    const of = (kind: string) => tallies.filter(({ counter }) => counter?.[0] === kind && counter[1] === field);
-    const empty = of('empty')[0]?.count ?? 0;
+    const of = (kind: 'empty' | 'dropped' | 'problem') =>
+      about(tallies, kind).filter(({ subject }) => subject[0] === field);
+    const [[empty], [dropped]] = [of('empty'), of('dropped')];
+    const filled = total(tallies, 'records') - (empty?.count ?? 0);
+    const holdings = filled === 0 && (empty ?? dropped)?.example.text;
     return {
       source,
       field,
-      filled: total(all, 'records', source) - empty,
-      empty,
-      dropped: of('dropped')[0]?.count ?? 0,
-      problems: of('problem').map(({ counter, count, example }) => ({
-        problem: counter?.[2] ?? '',
-        count,
-        ...(example as ProblemExample),
-      })),
+      filled,
+      empty: empty?.count ?? 0,
+      dropped: dropped?.count ?? 0,
+      ...(holdings && { holdings }),
+      problems: of('problem').map(({ subject, count, example }) => ({ problem: subject[1] ?? '', count, ...example })),
     };
   });
 }
 
 /** A source that has read pages and found nothing in them most likely has a wrong rule. */
-function barrenNote({ name }: SourceLayout, tallies: Tally[], fields: RunSummary['fields']): string[] {
-  const [pages, matched] = [total(tallies, 'pages', name), total(tallies, 'matched', name)];
-  if (
-    pages === 0 ||
-    total(tallies, 'records', name) > 0 ||
-    fields.some(({ source, dropped }) => source === name && dropped > 0)
-  )
-    return [];
-  return matched === 0
-    ? [`${name}: match fits none of the ${counted(pages, 'page')} read. Check its patterns.`]
-    : [
-        `${name}: each matches nothing on the ${counted(matched, 'page')} read. Check it against the page's source; no script is run.`,
-      ];
+function barrenNote({ name, isOpen }: SourceLayout, all: Tally[]): string[] {
+  const tallies = all.filter(({ source }) => source === name);
+  const pages = total(tallies, 'pages');
+  if (isOpen || pages === 0 || total(tallies, 'records') > 0 || about(tallies, 'dropped').length > 0) return [];
+  if (total(tallies, 'matched') === 0)
+    return [`${name}: match fits none of the ${counted(pages, 'page')} read. Check its patterns.`];
+  return about(tallies, 'barren').map(
+    ({ count, example }) =>
+      `${name}: each matches nothing on the ${counted(count, 'page')} read, such as ${example.url}. ${example.text}`,
+  );
 }
 
 function followNote({ name }: SourceLayout, tallies: Tally[]): string[] {
@@ -111,7 +112,9 @@ function outcomeOf(
   if (waiting > 0) return 'deferred';
   // One dead URL in a list of starts is like a dead link.
   const failedToStart = starts.some(({ reason, source }) => reason !== 'dead' || total(tallies, 'pages', source) === 0);
-  return failedToStart || groups.some(({ reason }) => reason === 'failed') ? 'failed' : 'done';
+  return failedToStart || about(tallies, 'error').length > 0 || groups.some(({ reason }) => reason === 'failed')
+    ? 'failed'
+    : 'done';
 }
 
 export interface Ending {
@@ -148,6 +151,24 @@ export async function summarize(
     },
     skipped: skipped as RunSummary['skipped'],
     fields,
+    warnings: about(tallies, 'warning').map(
+      ({ source, subject: [message = ''], count, example: { url, line = null } }) => ({
+        source,
+        message,
+        count,
+        url,
+        line,
+      }),
+    ),
+    errors: about(tallies, 'error').map(
+      ({ subject: [callback = '', message = ''], count, example: { url, text = '' } }) => ({
+        callback,
+        message,
+        count,
+        url,
+        stack: text,
+      }),
+    ),
     hosts: setAside.map(({ host, state, message, until }) => ({
       host,
       state,
@@ -158,7 +179,7 @@ export async function summarize(
       ...notes,
       ...(waiting > 0
         ? []
-        : run.layout.flatMap((source) => [...barrenNote(source, tallies, fields), ...followNote(source, tallies)])),
+        : run.layout.flatMap((source) => [...barrenNote(source, tallies), ...followNote(source, tallies)])),
     ],
   };
 }

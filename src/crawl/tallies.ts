@@ -1,7 +1,5 @@
 // The counters that a run keeps for each source, so that its summary is right across resumptions and processes.
-import { type Extracted, isEmpty, type Problem } from '../extract/index.ts';
 import type { Tally } from '../store/index.ts';
-import type { Harvest } from './job.ts';
 
 export type Counter =
   | 'pages'
@@ -21,36 +19,26 @@ export const tally = (name: Counter, count: number): Omit<Tally, 'source'> => ({
 export const total = (tallies: Tally[], name: Counter, source?: string): number =>
   tallies.reduce((sum, one) => sum + (one.name === name && (source ?? one.source) === one.source ? one.count : 0), 0);
 
-type FieldCounter = [kind: 'empty' | 'dropped', field: string] | [kind: 'problem', field: string, problem: string];
+/** The counters that are about something, as their names spell it. */
+export type Subject =
+  | [kind: 'empty' | 'dropped', field: string]
+  | [kind: 'problem', field: string, problem: string]
+  /** `each` found nothing. */
+  | [kind: 'barren']
+  | [kind: 'warning', message: string]
+  | [kind: 'error', callback: string, message: string];
 
-export interface ProblemExample {
+/** The first case of what a counter counts. */
+export interface Example {
   url: string;
-  /** Absent for a personal field. */
-  text?: string;
+  line?: number | null;
+  /** The text that was not converted, unless it is personal; or what the document holds; or an error's stack. */
+  text?: string | undefined;
 }
 
-export const fieldCounterOf = ({ name }: Tally): FieldCounter | undefined =>
-  name[0] === '[' ? JSON.parse(name) : undefined;
-
-/** How each field fared on one page. */
-export function fieldTallies(
-  extracted: Extracted[],
-  url: string,
-  isPersonal: (field: string) => boolean,
-): Harvest['tallies'] {
-  const tallies = new Map<string, Omit<Tally, 'source'>>();
-  const count = (counter: FieldCounter, problem?: Problem): void => {
-    const name = JSON.stringify(counter);
-    const example: ProblemExample | undefined =
-      problem && (isPersonal(problem.field) ? { url } : { url, text: problem.text });
-    const known = tallies.get(name) ?? { name, count: 0, example };
-    known.count += 1;
-    tallies.set(name, known);
-  };
-  for (const record of extracted) {
-    for (const problem of record.problems) count(['problem', problem.field, problem.problem], problem);
-    if (record.lacks !== undefined) count(['dropped', record.lacks]);
-    else for (const field of Object.keys(record.values)) if (isEmpty(record.values[field])) count(['empty', field]);
-  }
-  return [...tallies.values()];
+/** The counters of one kind, with what they are about. */
+export function about(tallies: Tally[], kind: Subject[0]): (Tally & { subject: string[]; example: Example })[] {
+  return tallies
+    .filter(({ name }) => name.startsWith(`["${kind}"`))
+    .map((one) => ({ ...one, subject: JSON.parse(one.name).slice(1), example: one.example as Example }));
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { chunksOf } from '../documents/index.ts';
 import {
   FetchError,
   type Gate,
@@ -11,16 +12,12 @@ import {
   type Reply,
   sendsToLogin,
   TRIES,
-  URL_LIMIT,
 } from '../gate/index.ts';
-import type { Entry, Offer, Store, Tally, Visit } from '../store/index.ts';
+import { URL_LIMIT } from '../limits.ts';
+import type { Entry, Offer, Store, Visit } from '../store/index.ts';
 import { clipped, sizeOf } from '../wording.ts';
-import { type Harvest, type JobSource, skipped } from './job.ts';
+import { FROM_ROBOTS, type Harvest, type JobSource, type Lead, skipped } from './job.ts';
 import { tally } from './tallies.ts';
-
-type Outcome = Pick<Visit, 'skip' | 'redirect' | 'records' | 'offers'> & { tallies?: Omit<Tally, 'source'>[] };
-
-const RECORD_LIMIT = 16 * 1024 * 1024;
 
 /** Turns one entry of the frontier into all that comes of it. It commits nothing. */
 export class Visitor {
@@ -36,76 +33,124 @@ export class Visitor {
     this.#sources = sources;
   }
 
-  /** @throws {RefusedError | FetchError} when the fault is the whole host's. The entry then goes on waiting. */
-  async visit(entry: Entry, source: JobSource): Promise<Visit> {
-    const request = source.requestFor(new URL(entry.url));
+  /**
+   * One visit for a page, and one for each part of a feed.
+   * @throws {RefusedError | FetchError} when the fault is the whole host's. The entry then goes on waiting.
+   */
+  async *visit(entry: Entry, source: JobSource): AsyncGenerator<Visit> {
+    const { task } = entry;
+    const { isFeed, ...request } = source.requestFor(new URL(entry.url), task);
+    const { url } = request;
     let reply: Reply;
     try {
-      reply = (await this.#answeredBefore(entry, request)) ?? (await this.#gate.request(request));
+      this.#gate.throwIfStopped();
+      if (task?.callback === FROM_ROBOTS) {
+        const { sitemaps } = (await this.#gate.robotsOf(url, request.named)).robots;
+        return yield { entry, offers: source.readRobots(sitemaps, url).map((lead) => offerOf(lead, entry, source)) };
+      }
+      reply =
+        (await this.#answeredBefore(entry, request)) ??
+        (await this.#gate.request({ ...request, spool: isFeed ? this.#store.raws.spool : undefined }));
     } catch (error) {
-      return { entry, skip: skipFor(error) };
+      return yield { entry, skip: skipFor(error) };
     }
-    const { tallies = [], ...outcome } = this.#outcomeOf(reply, request.url, entry, source);
-    const saved =
-      reply.via === 'network'
-        ? []
-        : [tally(reply.via === 'cache' ? 'fresh' : 'revalidated', 1), tally('bytesSaved', reply.body?.length ?? 0)];
-    return {
-      ...outcome,
-      entry,
+
+    const { via, origin, status } = reply;
+    const isSaving = via !== 'network' && entry.partsDone === 0;
+    let first: { evidence?: Reply['evidence']; saved: Harvest['tallies'] } = {
       evidence: reply.evidence,
-      origin: reply.origin,
-      tallies: [...tallies, ...saved].filter(({ count }) => count > 0).map((one) => ({ ...one, source: source.name })),
+      saved: isSaving ? [tally(via === 'cache' ? 'fresh' : 'revalidated', 1), tally('bytesSaved', origin.size)] : [],
     };
-  }
+    const visitOf = (outcome: Partial<Visit>, tallies: Harvest['tallies'] = []): Visit => {
+      const { evidence, saved } = first;
+      first = { saved: [] };
+      const counted = [...tallies, ...saved]
+        .filter(({ count }) => count > 0)
+        .map((one) => ({ ...one, source: source.name }));
+      return { ...outcome, entry, evidence, origin, tallies: counted };
+    };
+    if (isRedirect(status)) return yield visitOf(redirected(reply, url, entry, source));
+    if (!isSuccess(status)) return yield visitOf({ skip: skipForStatus(status) });
 
-  /** Sources that would send the same request share its answer, whatever the cache may do with it. */
-  async #answeredBefore(entry: Entry, request: GateRequest): Promise<Reply | undefined> {
-    if (this.#sources.length === 1 || entry.redirects?.cookieWasSet) return undefined;
-    const asked = (one: GateRequest | undefined): string => JSON.stringify(one?.headers);
-    const answer = (await this.#store.frontier.earlierAnswers(this.#run, entry.url)).find(
-      (earlier) =>
-        earlier.raw &&
-        asked(this.#sources.find(({ name }) => name === earlier.source)?.requestFor(request.url)) === asked(request),
-    );
-    const body = answer?.raw ? await this.#store.memory.raw(answer.raw) : undefined;
-    if (!answer || !body || body.length > (request.limit ?? Infinity)) return undefined;
-    const { status, headers, fetch, fetchedAt, revalidatedAt, raw } = answer;
-    return { status, statusText: '', headers, body, via: 'cache', origin: { fetch, fetchedAt, revalidatedAt, raw } };
-  }
-
-  #outcomeOf(reply: Reply, url: URL, entry: Entry, source: JobSource): Outcome {
-    if (isRedirect(reply.status)) return redirected(reply, url, entry, source);
-    if (!isSuccess(reply.status)) return { skip: skipForStatus(reply.status) };
-    const harvest = source.read({ url, headers: reply.headers, body: reply.body });
-    if ('reason' in harvest) return { skip: harvest };
-    if (harvest.records.some(({ values }) => Buffer.byteLength(JSON.stringify(values)) > RECORD_LIMIT)) {
-      return { skip: skipped('too-large', `one of its records is over ${sizeOf(RECORD_LIMIT)}, which is the limit`) };
+    const { body, headers } = reply;
+    const { raw } = origin;
+    const chunks = body ? () => chunksOf(body) : raw ? () => this.#store.raws.chunks(raw) : undefined;
+    const seed = JSON.stringify([this.#run, source.name, entry.url, task]);
+    let [parts, position] = [0, 0];
+    for await (const { records, leads, tallies, end } of source.read({
+      url,
+      status,
+      headers,
+      task,
+      chunks,
+      isStart: entry.referrer === null,
+    })) {
+      const start = position;
+      [parts, position] = [parts + 1, position + records.length];
+      // A feed is resumed by reading its raw copy again, up to where the last commit left it.
+      if (end || parts > entry.partsDone) {
+        const outcome = {
+          records: records.map((record, index) => ({
+            ...record,
+            position: start + index,
+            id: idOf(seed, start + index),
+          })),
+          offers: leads.map((lead) => offerOf(lead, entry, source)),
+          ...(end ? { skip: end.skip } : { partsDone: parts }),
+        };
+        const read = end?.isPage ? [tally('pages', 1), tally('bytes', origin.size)] : [];
+        yield visitOf(outcome, [...read, tally('records', records.length), ...tallies]);
+      } else {
+        await new Promise(setImmediate);
+      }
+      if (!end) this.#gate.throwIfStopped();
     }
-    const idOf = (position: number): string =>
-      createHash('sha256')
-        .update(JSON.stringify([this.#run, source.name, entry.url, position]))
-        .digest('hex')
-        .slice(0, 16);
+  }
+
+  /** The entry's own answer, if its feed is half read. Else that of any entry with the same request, whatever the cache may do with it. */
+  async #answeredBefore(entry: Entry, request: GateRequest): Promise<Reply | undefined> {
+    const mayShare = (this.#sources.length > 1 || entry.task || entry.depth === 0) && !entry.redirects?.cookieWasSet;
+    if (!mayShare && entry.partsDone === 0) return undefined;
+    const asked = (name: string): string =>
+      JSON.stringify(this.#sources.find((source) => source.name === name)?.requestFor(request.url, entry.task).headers);
+    const answer = (await this.#store.frontier.earlierAnswers(this.#run, entry.url)).find((earlier) =>
+      entry.partsDone > 0
+        ? earlier.entry === entry.id
+        : earlier.raw && earlier.size <= (request.limit ?? Infinity) && asked(earlier.source) === asked(entry.source),
+    );
+    if (!answer) return undefined;
+    const { status, headers, fetch, fetchedAt, revalidatedAt, raw, size } = answer;
     return {
-      records: harvest.records.map((record, position) => ({ ...record, id: idOf(position) })),
-      offers: harvest.links.map((link) => offerOf(link, entry, source)),
-      tallies: [
-        tally('pages', 1),
-        tally('bytes', reply.body?.length ?? 0),
-        tally('records', harvest.records.length),
-        ...harvest.tallies,
-      ],
+      status,
+      statusText: '',
+      headers,
+      body: undefined,
+      via: 'cache',
+      origin: { fetch, fetchedAt, revalidatedAt, raw, size },
     };
   }
 }
 
-function offerOf({ url, host, skip }: Harvest['links'][number], from: Entry, source: JobSource): Offer {
-  const offer = { source: source.name, url, host, depth: from.depth + 1, referrer: from.url, skip };
-  if (url.length > URL_LIMIT) {
+const idOf = (seed: string, position: number): string =>
+  createHash('sha256')
+    .update(seed + position)
+    .digest('hex')
+    .slice(0, 16);
+
+function offerOf({ url: { href, hostname }, task, skip, isLevel }: Lead, from: Entry, source: JobSource): Offer {
+  const offer = {
+    source: source.name,
+    url: href,
+    host: hostname,
+    task,
+    depth: from.depth + (isLevel ? 0 : 1),
+    referrer: from.url,
+    skip,
+  };
+  if (href.length > URL_LIMIT) {
     return {
       ...offer,
-      url: clipped(url, 200),
+      url: clipped(href, 200),
       skip: skip ?? skipped('too-large', `the URL is over ${sizeOf(URL_LIMIT)}, which is the limit`),
     };
   }
@@ -113,20 +158,21 @@ function offerOf({ url, host, skip }: Harvest['links'][number], from: Entry, sou
 }
 
 /** The next hop goes through the frontier like any URL, so a page that two ways lead to is asked for once. */
-function redirected(reply: Reply, url: URL, entry: Entry, source: JobSource): Outcome {
+function redirected(reply: Reply, url: URL, entry: Entry, source: JobSource): Pick<Visit, 'skip' | 'redirect'> {
   const { chain = [], cookieWasSet: before = false } = entry.redirects ?? {};
   const cookieWasSet = before || !!reply.headers['set-cookie'];
   const to = nextHop(chain, url, reply, cookieWasSet);
   if (to instanceof FetchError) return { skip: skipped('dead', to.reason) };
   const leadsTo = `it redirects to ${clipped(to.href, 200)}`;
   if (sendsToLogin(url, to)) return { skip: skipped('login', leadsTo) };
-  const barred = source.barsRedirect(to);
+  const barred = source.barsRedirect(to, entry.task);
   if (barred) return { skip: { ...barred, detail: leadsTo } };
   const redirects = { chain: [...chain, entry.url], cookieWasSet };
   const offer = {
     source: source.name,
     url: to.href,
     host: to.hostname,
+    task: entry.task,
     depth: entry.depth,
     referrer: entry.referrer,
     redirects,

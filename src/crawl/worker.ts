@@ -64,13 +64,14 @@ export class Worker {
     if (limit) return store.frontier.skipRest(lease, source.name, limit);
     let counted: Tally[] = [];
     try {
-      const visit = await visitor.visit(entry, source);
-      const offers = visit.offers?.filter(this.#offered.isNew) ?? [];
-      if (!(await store.frontier.commit(lease, { ...visit, offers }))) return;
-      counted = visit.tallies ?? [];
-      this.#offered.add(offers);
-      if ([...offers, visit.redirect?.offer].some((offer) => offer && !offer.skip && offer.host !== lease.host))
-        onNewHost();
+      for await (const visit of visitor.visit(entry, source)) {
+        const offers = visit.offers?.filter(this.#offered.isNew) ?? [];
+        if (!(await store.frontier.commit(lease, { ...visit, offers }))) return;
+        counted = visit.tallies ?? [];
+        this.#offered.add(offers);
+        if ([...offers, visit.redirect?.offer].some((offer) => offer && !offer.skip && offer.host !== lease.host))
+          onNewHost();
+      }
     } finally {
       budget.settle(counted);
     }

@@ -1,5 +1,5 @@
 import type { Money } from '../extract/index.ts';
-import type { SourceLayout } from '../store/index.ts';
+import type { SourceLayout, Store, StoredRun } from '../store/index.ts';
 import type { CollectedRecord, Receipt } from './records.ts';
 
 export interface Column {
@@ -21,6 +21,16 @@ const RECEIPT: (keyof Receipt)[] = [
 ];
 
 const own = (record: CollectedRecord, name: string): unknown => (Object.hasOwn(record, name) ? record[name] : null);
+
+/** A spider's fields are known only from its records, so those are read once for their names. */
+export async function layoutOf(store: Store, { id, layout }: StoredRun): Promise<SourceLayout[]> {
+  if (!layout.some(({ isOpen }) => isOpen)) return layout;
+  const names = new Set<string>();
+  for await (const { values } of store.runs.records(id)) for (const name of Object.keys(values)) names.add(name);
+  return [
+    { name: '', fields: [...names].map((name) => ({ name, rule: '', type: 'text', many: false, personal: false })) },
+  ];
+}
 
 /** A record laid flat: every source's fields, money as two columns, and then the receipt. */
 export function columnsOf(layout: SourceLayout[]): Column[] {

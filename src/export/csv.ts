@@ -17,8 +17,11 @@ const rowOf = (values: unknown[]): string =>
   stringify([values.map(cellOf)], { record_delimiter: 'windows', quoted_match: /[;\t\r\n]/ });
 
 /** RFC 4180, with the byte order mark by which Excel knows UTF-8. A list is JSON in one cell. */
-export async function* csvOf(records: AsyncIterable<CollectedRecord>, layout: SourceLayout[]): AsyncGenerator<string> {
-  const columns = columnsOf(layout);
+export async function* csvOf(
+  records: AsyncIterable<CollectedRecord>,
+  layout: () => Promise<SourceLayout[]>,
+): AsyncGenerator<string> {
+  const columns = columnsOf(await layout());
   yield `\uFEFF${rowOf(columns.map(({ name }) => name))}`;
   for await (const record of records) yield rowOf(columns.map(({ read }) => read(record)));
 }

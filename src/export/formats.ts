@@ -3,6 +3,7 @@ import { MannerlyError } from '../errors.ts';
 import { didYouMean } from '../nearest.ts';
 import type { Store, StoredRun } from '../store/index.ts';
 import { listed } from '../wording.ts';
+import { layoutOf } from './columns.ts';
 import { csvOf } from './csv.ts';
 import { jsonLinesOf } from './jsonl.ts';
 import { type RecordOptions, recordsOf } from './records.ts';
@@ -33,7 +34,7 @@ export async function* exportOf(
   options: RecordOptions,
 ): AsyncGenerator<string> {
   let piece = '';
-  for await (const text of WRITERS[format](recordsOf(store, run, options), run.layout)) {
+  for await (const text of WRITERS[format](recordsOf(store, run, options), () => layoutOf(store, run))) {
     piece += text;
     if (piece.length < PIECE) continue;
     yield piece;

@@ -1,6 +1,7 @@
 import type { Problem } from '../extract/index.ts';
 import type { Plan } from '../plan/index.ts';
 import type { SourceLayout, Store, StoredRecord, StoredRun } from '../store/index.ts';
+import { MASK } from '../wording.ts';
 
 /** Where a record came from. */
 export interface Receipt {
@@ -16,7 +17,7 @@ export interface Receipt {
   /** `sha256:` and the hash of the body, after its content-encoding is undone. */
   raw: string;
   source: string;
-  /** The rule that read each field, such as `css:.price`. */
+  /** The rule that read each field, such as `css:.price`. For a spider, its callback: `callback:parseNode`. */
   rules: Record<string, string>;
   /** The values that were found and not converted, if there are any. */
   problems?: Problem[];
@@ -33,8 +34,6 @@ export interface RecordOptions {
   includePersonal?: boolean | undefined;
 }
 
-const MASK = '[personal]';
-
 function presenter(run: StoredRun, { fields }: SourceLayout, { includePersonal }: RecordOptions) {
   const rules = Object.fromEntries(fields.map(({ name, rule }) => [name, rule]));
   const masked = includePersonal ? [] : fields.filter(({ personal }) => personal).map(({ name }) => name);
@@ -48,6 +47,7 @@ function presenter(run: StoredRun, { fields }: SourceLayout, { includePersonal }
     status,
     raw,
     problems,
+    rule,
   }: StoredRecord): CollectedRecord => {
     for (const name of masked) if (values[name] !== null) values[name] = MASK;
     const receipt: Receipt = {
@@ -59,7 +59,7 @@ function presenter(run: StoredRun, { fields }: SourceLayout, { includePersonal }
       run: run.id,
       raw: `sha256:${raw}`,
       source,
-      rules: { ...rules },
+      rules: rule === null ? { ...rules } : Object.fromEntries(Object.keys(values).map((name) => [name, rule])),
     };
     if (problems.length > 0) {
       receipt.problems = (problems as Problem[]).map((problem) =>
@@ -71,10 +71,11 @@ function presenter(run: StoredRun, { fields }: SourceLayout, { includePersonal }
 }
 
 /** A field that the plan has marked personal since the run is masked too. A mark that it has taken off still holds. */
-export function withPersonalMarks(run: StoredRun, { sources }: Plan): StoredRun {
+export function withPersonalMarks(run: StoredRun, { sources = [] }: Partial<Plan>): StoredRun {
   const isMarked = (source: string, field: string): boolean =>
     !!sources.find(({ name }) => name === source)?.fields[field]?.personal;
-  const layout = run.layout.map(({ name, fields }) => ({
+  const layout = run.layout.map(({ name, fields, ...rest }) => ({
+    ...rest,
     name,
     fields: fields.map((field) => ({ ...field, personal: field.personal || isMarked(name, field.name) })),
   }));

@@ -1,6 +1,7 @@
 // A standard Request as the gate takes it, and what a redirect makes of that (Fetch standard, §4.4).
 import { MannerlyError } from '../errors.ts';
-import { type GateRequest, STREAM_LIMIT, withoutCredentials } from '../gate/index.ts';
+import { type GateRequest, withoutCredentials } from '../gate/index.ts';
+import { STREAM_LIMIT } from '../limits.ts';
 
 export type Hop = GateRequest & Required<Pick<GateRequest, 'method' | 'headers'>>;
 

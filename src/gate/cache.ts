@@ -1,9 +1,11 @@
 // Joins the rules of RFC 9111 to the memory.
+
+import { PAGE_LIMIT } from '../limits.ts';
 import type { Exchange } from './exchange.ts';
 import type { Copy, Evidence, Fetch, Memory } from './memory.ts';
-import { type GateRequest, type Head, isSuccess, type Reply } from './request.ts';
+import { type GateRequest, type Head, isSuccess, MOST_UNSPOOLED, type Reply } from './request.ts';
 import { ageOf, isFresh, statedLifetime } from './rules/freshness.ts';
-import { PAGE_LIMIT, tooLarge } from './rules/limits.ts';
+import { tooLarge } from './rules/limits.ts';
 import { sendsToLogin } from './rules/login.ts';
 import { isRedirect, locationOf } from './rules/redirects.ts';
 import { isSafe } from './rules/retries.ts';
@@ -62,9 +64,10 @@ export async function replyFrom(
   const hasBody = raw && (needsBody(asking, copy) || !isSuccess(copy.status));
   const limit = asking.limit ?? PAGE_LIMIT;
   if (hasBody && isSuccess(copy.status) && raw.size > limit) throw tooLarge(asking.url, limit);
-  const body = hasBody ? await memory.raw(raw.hash) : undefined;
-  if (hasBody && !body) return undefined;
-  const origin = { fetch, fetchedAt, revalidatedAt, raw: raw?.hash ?? null };
+  const isHeld = hasBody && !(asking.spool && raw.size > MOST_UNSPOOLED);
+  const body = isHeld ? await memory.raw(raw.hash) : undefined;
+  if (isHeld && !body) return undefined;
+  const origin = { fetch, fetchedAt, revalidatedAt, raw: hasBody ? raw.hash : null, size: hasBody ? raw.size : 0 };
   return { ...headOf(copy), body, origin, evidence, via: evidence ? 'revalidation' : 'cache' };
 }
 
@@ -100,7 +103,7 @@ export function evidenceOf(
     fetchedAt: fetch.startedAt,
     status: head.status,
     headers: fetch.headers,
-    raw: fetch.raw && { hash: fetch.raw.hash, size: fetch.raw.bytes.length },
+    raw: fetch.raw && { hash: fetch.raw.hash, size: fetch.raw.size },
     requestedAt: startedAt,
     receivedAt: answeredAt,
     revalidatedAt: null,

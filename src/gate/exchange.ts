@@ -1,19 +1,23 @@
 // One request on the wire, and its answer. No rule of conduct is decided here.
 import type { Clock } from '../clock.ts';
+import { MannerlyError } from '../errors.ts';
+import { PAGE_LIMIT } from '../limits.ts';
 import { follow, unlessAborted } from '../signals.ts';
 import { sizeOf, spanOf } from '../wording.ts';
 import { decompressed } from './decompress.ts';
 import { FetchError } from './errors.ts';
 import { failureOf } from './failures.ts';
 import { header } from './headers.ts';
+import type { RawCopy } from './memory.ts';
 import { watchForOverrun } from './overrun.ts';
-import type { Head, Sink } from './request.ts';
+import { type Head, MOST_UNSPOOLED, type Sink, type Spool } from './request.ts';
 import { PrivateAddress, privateAddressError, type Routes } from './routes.ts';
-import { PAGE_LIMIT, tooLarge } from './rules/limits.ts';
+import { tooLarge } from './rules/limits.ts';
 import { fullPatience, patienceAfter, SLOWEST_RATE } from './rules/patience.ts';
 
 /** What to do with a body. With `truncate`, one that is over the limit is cut, and is no failure. */
-export type BodyPlan = { limit: number; truncate?: boolean; sink?: Sink | undefined } | 'skip';
+export type BodyPlan =
+  { limit: number; truncate?: boolean; sink?: Sink | undefined; spool?: (() => Spool) | undefined } | 'skip';
 
 export interface Outgoing {
   url: URL;
@@ -33,6 +37,7 @@ export interface Exchange {
   head?: Head;
   /** Absent if it failed, was skipped, or is larger than a page. */
   body?: Uint8Array | undefined;
+  spooled?: RawCopy | undefined;
   failure?: FetchError;
   /** One of the request's signals ended it, for this reason. */
   aborted?: { reason: unknown };
@@ -80,22 +85,34 @@ async function* patiently(
   }
 }
 
+/** Reads a body to its end. `check` may still find fault with it then, before anything is kept. */
 async function gather(
   chunks: AsyncIterable<Uint8Array>,
-  { limit, truncate, sink }: Exclude<BodyPlan, 'skip'>,
+  plan: Exclude<BodyPlan, 'skip'>,
   url: URL,
-) {
+  check: () => void,
+): Promise<Pick<Exchange, 'body' | 'spooled'>> {
+  const { limit, truncate, sink } = plan;
   let held: Uint8Array[] | undefined = [];
+  let spool: Spool | undefined;
   let size = 0;
-  for await (const chunk of chunks) {
-    size += chunk.length;
-    if (size > limit && !truncate) throw tooLarge(url, limit);
-    if (size > PAGE_LIMIT) held = undefined;
-    held?.push(chunk);
-    if (size > limit) break;
-    await sink?.(chunk);
+  try {
+    for await (const chunk of chunks) {
+      size += chunk.length;
+      if (size > limit && !truncate) throw tooLarge(url, limit);
+      if (size > MOST_UNSPOOLED) spool ??= plan.spool?.();
+      if (spool) for (const piece of [...(held ?? []), chunk]) await spool.write(piece);
+      if (spool || size > PAGE_LIMIT) held = undefined;
+      held?.push(chunk);
+      if (size > limit) break;
+      await sink?.(chunk);
+    }
+    check();
+    return { body: held && Buffer.concat(held, Math.min(size, limit)), spooled: await spool?.finish() };
+  } catch (error) {
+    await spool?.discard();
+    throw error;
   }
-  return held && Buffer.concat(held, Math.min(size, limit));
 }
 
 /** Never throws for the site's faults: those are in the result. */
@@ -135,12 +152,18 @@ export async function exchange(wire: Wire, outgoing: Outgoing): Promise<Exchange
     const declared = hasBody ? Number(header(head.headers, 'content-length')) : Number.NaN;
     if (declared > plan.limit && !plan.truncate) throw tooLarge(url, plan.limit);
     const chunks = patiently(response.body, wire, plan.limit, url, fail);
-    const whole = await gather(decompressed(chunks, header(head.headers, 'content-encoding'), url), plan, url);
-    if (declared >= 0 && overran())
-      throw new FetchError('bad-response', url, 'its body is longer than its Content-Length');
-    result.body = whole;
+    const check = (): void => {
+      if (declared >= 0 && overran())
+        throw new FetchError('bad-response', url, 'its body is longer than its Content-Length');
+    };
+    Object.assign(
+      result,
+      await gather(decompressed(chunks, header(head.headers, 'content-encoding'), url), plan, url, check),
+    );
   } catch (thrown) {
-    if (isCallersFault) throw thrown;
+    const isStoresFault =
+      thrown instanceof MannerlyError && !(thrown instanceof FetchError) && !controller.signal.aborted;
+    if (isCallersFault || isStoresFault) throw thrown;
     if (thrown instanceof PrivateAddress) throw privateAddressError(url, thrown.message);
     if (signals.some((signal) => signal?.aborted)) result.aborted = { reason: controller.signal.reason };
     else

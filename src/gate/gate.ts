@@ -117,7 +117,7 @@ export class Gate {
   /** The robots.txt in force for a URL. It is downloaded if need be. */
   async robotsOf(url: URL, named: boolean, signal?: AbortSignal): Promise<Reading> {
     checkUrl(url);
-    this.#stopping.signal.throwIfAborted();
+    this.throwIfStopped();
     return unlessAborted(this.#robots.of(url, named), signal);
   }
 
@@ -131,6 +131,10 @@ export class Gate {
     this.#stopping.abort(
       new MannerlyError('stopped', 'The request was not finished, since mannerly was told to stop.'),
     );
+  }
+
+  throwIfStopped(): void {
+    this.#stopping.signal.throwIfAborted();
   }
 
   /** Also ends what is on the wire. Afterwards the memory is no longer used. */
@@ -233,6 +237,12 @@ export class Gate {
 function replyOf({ exchange, fetch }: Sent, asking: Asking, held: Copy | undefined): Reply | undefined {
   const { head, body, failure } = exchange;
   if (!head || (failure && isSuccess(head.status))) return undefined;
-  const origin = { fetch: fetch.id, fetchedAt: fetch.startedAt, revalidatedAt: null, raw: fetch.raw?.hash ?? null };
+  const origin = {
+    fetch: fetch.id,
+    fetchedAt: fetch.startedAt,
+    revalidatedAt: null,
+    raw: fetch.raw?.hash ?? null,
+    size: fetch.raw?.size ?? 0,
+  };
   return { ...head, body, failure, origin, via: 'network', evidence: evidenceOf(fetch, exchange, asking, held) };
 }

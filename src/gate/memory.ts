@@ -6,7 +6,9 @@ import type { Holder } from './holder.ts';
 export interface RawCopy {
   /** Its SHA-256, in hex. */
   hash: string;
-  bytes: Uint8Array;
+  size: number;
+  /** Absent if it has been spooled, and so is stored already. */
+  bytes?: Uint8Array;
 }
 
 /** One request as it went out, and what came back. */

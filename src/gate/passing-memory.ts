@@ -47,7 +47,7 @@ export class PassingMemory implements Memory {
 
   async remember({ fetch: { url, raw, purpose }, keep, outdates }: Evidence): Promise<void> {
     if (outdates) this.#drop(url);
-    if (raw && (keep || purpose === 'robots')) this.#keep(raw.hash, raw.bytes);
+    if (raw?.bytes && (keep || purpose === 'robots')) this.#keep(raw.hash, raw.bytes);
     if (keep)
       this.#keep(
         url,

@@ -1,6 +1,6 @@
 import type { FetchError } from './errors.ts';
 import type { HeaderMap } from './headers.ts';
-import type { Evidence } from './memory.ts';
+import type { Evidence, RawCopy } from './memory.ts';
 
 export interface Head {
   status: number;
@@ -10,6 +10,16 @@ export interface Head {
 
 /** Takes a body piece by piece. While a promise that it returns is pending, no more is read. */
 export type Sink = (chunk: Uint8Array) => Promise<void> | undefined;
+
+/** Stores a body as it comes, so that it is never whole in memory. */
+export interface Spool {
+  write(chunk: Uint8Array): Promise<void>;
+  finish(): Promise<RawCopy>;
+  discard(): Promise<void>;
+}
+
+/** A body that is larger than this goes to the request's spool, if it has one. */
+export const MOST_UNSPOOLED = 1024 * 1024;
 
 export interface GateRequest {
   url: URL;
@@ -30,6 +40,8 @@ export interface GateRequest {
   wants?: (head: Head) => boolean;
   /** Takes the body of a successful answer as it comes. From then on the request is not tried again. */
   stream?: (head: Head) => Sink;
+  /** Opens a spool, for each try that needs one. */
+  spool?: (() => Spool) | undefined;
 }
 
 /** Where a reply's bytes came from. */
@@ -39,11 +51,12 @@ export interface Origin {
   revalidatedAt: number | null;
   /** The body's SHA-256. */
   raw: string | null;
+  size: number;
 }
 
 /** The answer to one hop. The gate follows no redirect for its caller, who knows the scope and what is already done. */
 export interface Reply extends Head {
-  /** Absent if it was not wanted, or went to a sink and was too large to hold. */
+  /** Absent if it was not wanted, or was too large to hold and went to a sink or a spool. */
   body: Uint8Array | undefined;
   via: 'network' | 'cache' | 'revalidation';
   origin: Origin;

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Clock, SECOND } from '../clock.ts';
 import { newId } from '../ids.ts';
+import { PAGE_LIMIT } from '../limits.ts';
 import { ROBOTS_LIMIT } from '../robots/index.ts';
 import { unlessAborted } from '../signals.ts';
 import type { Asking } from './cache.ts';
@@ -12,7 +13,6 @@ import type { Fetch, HostState } from './memory.ts';
 import { type GateRequest, type Head, isSuccess, type Sink } from './request.ts';
 import { challengeInHeaders } from './rules/challenge.ts';
 import { storableHeaders, storableRequestHeaders } from './rules/credentials.ts';
-import { PAGE_LIMIT } from './rules/limits.ts';
 import { isSafe } from './rules/retries.ts';
 import type { HeldTurn } from './turns.ts';
 
@@ -86,7 +86,11 @@ export class Sender {
       if (asking.wants?.(head) === false) return 'skip';
       const sink = asking.stream?.(head);
       streamed = !!sink;
-      return { limit: asking.limit ?? PAGE_LIMIT, sink: sink && releasingWhenUnread(sink, turn, clock, signals) };
+      return {
+        limit: asking.limit ?? PAGE_LIMIT,
+        spool: asking.spool,
+        sink: sink && releasingWhenUnread(sink, turn, clock, signals),
+      };
     };
 
     const done = await exchange(this.#wire, { url, named, method, headers, body, signals, onHead }).catch(
@@ -113,7 +117,9 @@ export class Sender {
       requestHeaders: storableRequestHeaders(headers),
       headers: storableHeaders(done.head?.headers ?? {}, asking.headers ?? {}),
       raw:
-        hasRaw && done.body ? { hash: createHash('sha256').update(done.body).digest('hex'), bytes: done.body } : null,
+        hasRaw && done.body
+          ? { hash: createHash('sha256').update(done.body).digest('hex'), size: done.body.length, bytes: done.body }
+          : (done.spooled ?? null),
       failure: done.aborted ? 'it was stopped' : (done.failure?.reason ?? null),
       robots,
     };

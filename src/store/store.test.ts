@@ -8,10 +8,10 @@ import { openStore } from './index.ts';
 
 const holder = { machine: 'here', pid: 1, born: '' };
 const offer = (path) => ({ source: 's', url: `http://a.example${path}`, host: 'a.example', depth: 0, referrer: null });
-const record = (id, values = {}) => ({ id, key: null, values, problems: [] });
+const record = (id, values = {}) => ({ id, position: 0, key: null, data: JSON.stringify(values), problems: [] });
 
 function fetchOf(id, bytes = Buffer.from(id)) {
-  const raw = { hash: createHash('sha256').update(bytes).digest('hex'), bytes };
+  const raw = { hash: createHash('sha256').update(bytes).digest('hex'), size: bytes.length, bytes };
   const request = {
     run: 'r',
     purpose: 'page',
@@ -77,7 +77,7 @@ describe('a page is one transaction', () => {
     const records = Array.from({ length: 512 }, (_, index) => record(`id${index}`, { text: `a\0'b\ud800${index}` }));
     await store.frontier.commit(held, visitOf(entry, 'f', { records }));
     expect((await collect(store.runs.records('r'))).map(({ values }) => values)).toEqual(
-      records.map(({ values }) => values),
+      records.map(({ data }) => JSON.parse(data)),
     );
   });
 });

@@ -1,9 +1,11 @@
 // What every store does, in the domain's words. Times are milliseconds since 1970.
-import type { Evidence, HeaderMap, Holder, HostState, Memory } from '../gate/index.ts';
+import type { Evidence, HeaderMap, Holder, HostState, Memory, Spool } from '../gate/index.ts';
 
 /** What an export needs to know of a source, as it was when the run began. */
 export interface SourceLayout {
   name: string;
+  /** Its records are made by code, and may have any fields. */
+  isOpen?: boolean;
   fields: { name: string; rule: string; type: string; many: boolean; personal: boolean }[];
 }
 
@@ -26,11 +28,21 @@ export interface StoredRun extends NewRun {
   finishedAt: number | null;
 }
 
-/** A URL that is offered to the frontier. A run takes each once for each source. */
+/** What a source is to do with a URL, where that is not its usual reading. */
+export interface Task {
+  callback: string;
+  data?: unknown;
+}
+
+/**
+ * A URL that is offered to the frontier. A run takes each once for each source and callback,
+ * and once more for other data that comes at no greater depth. So no record loses its page, and no cycle goes on for ever.
+ */
 export interface Offer {
   source: string;
   url: string;
   host: string;
+  task?: Task | undefined;
   /** Links from a start URL. A redirect adds none. */
   depth: number;
   /** The page that linked to it. Null for a start URL, and for where one redirects. */
@@ -49,6 +61,8 @@ export interface Skip {
 /** A URL that waits in the frontier. */
 export interface Entry extends Omit<Offer, 'skip'> {
   id: number;
+  /** How many parts of its feed are committed. */
+  partsDone: number;
 }
 
 /** The right to work through one host's part of a run's frontier. */
@@ -63,8 +77,13 @@ export interface NewRecord {
   id: string;
   /** The values of the source's `key` fields. */
   key: unknown[] | null;
-  values: Record<string, unknown>;
+  /** Among the records that are kept from its document. */
+  position: number;
+  /** Its values, as JSON. */
+  data: string;
   problems: unknown[];
+  /** What made it, for an open source. */
+  rule?: string | undefined;
 }
 
 /** Adds to a counter of the run. The first example that is given stays. */
@@ -75,9 +94,11 @@ export interface Tally {
   example?: unknown;
 }
 
-/** All that comes of one entry. It is committed whole or not at all. */
+/** All that comes of one entry, or of one part of a feed. It is committed whole or not at all. */
 export interface Visit {
   entry: Entry;
+  /** More is to come, and the entry goes on waiting with this many parts done. */
+  partsDone?: number | undefined;
   evidence?: Evidence | undefined;
   /** The fetch that brought the bytes, in this run or an earlier one. */
   origin?: { fetch: string; revalidatedAt: number | null } | undefined;
@@ -90,9 +111,11 @@ export interface Visit {
   tallies?: Tally[];
 }
 
-/** What another source of the same run got for a URL. */
+/** What the run has got for a URL already. */
 export interface EarlierAnswer {
+  entry: number;
   source: string;
+  size: number;
   fetch: string;
   fetchedAt: number;
   revalidatedAt: number | null;
@@ -106,6 +129,7 @@ export interface StoredRecord {
   source: string;
   values: Record<string, unknown>;
   problems: unknown[];
+  rule: string | null;
   url: string;
   fetchedAt: number;
   revalidatedAt: number | null;
@@ -157,7 +181,14 @@ export interface Frontier {
   skipped(run: string): Promise<SkipGroup[]>;
 }
 
+/** Raw copies that are too large to hold. */
+export interface Raws {
+  spool(): Spool;
+  chunks(hash: string): AsyncIterable<Uint8Array>;
+}
+
 export interface Store {
+  readonly raws: Raws;
   readonly memory: Memory;
   readonly runs: Runs;
   readonly frontier: Frontier;

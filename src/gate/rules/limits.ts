@@ -1,9 +1,6 @@
+import { URL_LIMIT } from '../../limits.ts';
 import { sizeOf } from '../../wording.ts';
 import { FetchError } from '../errors.ts';
-
-export const PAGE_LIMIT = 32 * 1024 * 1024;
-export const STREAM_LIMIT = 4 * 1024 ** 3;
-export const URL_LIMIT = 8 * 1024;
 
 export function checkUrl(url: URL): void {
   const refuse = (reason: string): never => {

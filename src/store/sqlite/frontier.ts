@@ -13,42 +13,36 @@ const holds = (db: Database, { run, host, token }: Lease): boolean =>
   !!db.get('SELECT 1 FROM queues WHERE run = ? AND host = ? AND token = ? AND holder IS NOT NULL', run, host, token);
 
 function commit(db: Database, lease: Lease, visit: Visit): boolean {
-  const { entry, evidence, origin, redirect, records = [], offers = [], tallies = [] } = visit;
+  const { entry, evidence, origin, redirect, partsDone = 0, records = [], offers = [], tallies = [] } = visit;
   const { run } = lease;
   if (evidence) keepEvidence(db, evidence);
   if (!holds(db, lease)) return false;
   const skip: Visit['skip'] = redirect && closesLoop(db, run, entry, redirect.offer) ? redirect.ifLoop : visit.skip;
   const { fetch = null, revalidatedAt = null } = origin ?? {};
+  const state = partsDone ? 'waiting' : skip?.retry ? 'retry' : skip ? 'skipped' : 'done';
   const wasWaiting = db.run(
-    `UPDATE frontier SET state = iif(?1 = 'retry' AND retried, 'skipped', ?1), reason = ?2, detail = ?3, fetch = ?4, revalidated_at = ?5,
-       leads_to = ?7
-     WHERE id = ?6 AND state = 'waiting'`,
+    `UPDATE frontier SET state = iif(?1 = 'retry' AND retried, 'skipped', ?1), reason = ?2, detail = ?3,
+       fetch = ?4, revalidated_at = ?5, leads_to = ?6, parts_done = ?7
+     WHERE id = ?8 AND state = 'waiting'`,
     ...[
-      skip?.retry ? 'retry' : skip ? 'skipped' : 'done',
+      state,
       skip?.reason ?? null,
       skip?.detail ?? null,
       fetch,
       revalidatedAt,
-      entry.id,
       redirect?.offer.url ?? null,
+      partsDone,
+      entry.id,
     ],
   );
   if (!wasWaiting) return true;
-  countWaiting(db, run, entry.host, -1);
-  for (const [position, { id, key, values, problems }] of records.entries()) {
+  if (!partsDone) countWaiting(db, run, entry.host, -1);
+  for (const { id, position, key, data, problems, rule = null } of records) {
     db.run(
-      'INSERT INTO records (id, run, source, fetch, revalidated_at, position, key, data, problems) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
-      ...[
-        id,
-        run,
-        entry.source,
-        fetch,
-        revalidatedAt,
-        position,
-        toJson(key),
-        toJson(values),
-        problems.length > 0 ? toJson(problems) : null,
-      ],
+      `INSERT INTO records (id, run, source, fetch, revalidated_at, position, key, data, problems, rule)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[id, run, entry.source, fetch, revalidatedAt],
+      ...[position, toJson(key), data, problems.length > 0 ? toJson(problems) : null, rule],
     );
   }
   keepOffers(db, run, offers);
@@ -129,20 +123,27 @@ export function sqliteFrontier(db: Database): Frontier {
     async next(lease, most) {
       if (!holds(db, lease)) return [];
       return db
-        .all<WithJson<Entry, 'redirects'>>(
-          `SELECT id, source, url, host, depth, referrer, redirects FROM frontier INDEXED BY frontier_waiting
+        .all<WithJson<Entry, 'redirects' | 'task'>>(
+          `SELECT id, source, url, task, host, depth, referrer, redirects, parts_done AS partsDone
+           FROM frontier INDEXED BY frontier_waiting
            WHERE run = ? AND host = ? AND state = 'waiting' ORDER BY redirects IS NULL, retried, depth, id LIMIT CAST(? AS INTEGER)`,
           ...[lease.run, lease.host, most],
         )
-        .map((row) => ({ ...row, redirects: JSON.parse(row.redirects) ?? undefined }));
+        .map((row) => ({
+          ...row,
+          task: row.task ? JSON.parse(row.task) : undefined,
+          redirects: JSON.parse(row.redirects) ?? undefined,
+        }));
     },
     commit: (lease, visit) => db.write(() => commit(db, lease, visit)),
     earlierAnswers: async (run, url) =>
       db
         .all<WithJson<EarlierAnswer, 'headers'>>(
-          `SELECT source, fetch, started_at AS fetchedAt, revalidated_at AS revalidatedAt, status, headers, hash AS raw
+          `SELECT frontier.id AS entry, source, fetch, started_at AS fetchedAt, revalidated_at AS revalidatedAt,
+             status, headers, hash AS raw, coalesce(size, 0) AS size
            FROM frontier JOIN fetches ON fetches.id = fetch LEFT JOIN raws ON raws.id = raw
-           WHERE frontier.run = ? AND frontier.url = ? AND state IN ('done', 'skipped')`,
+           WHERE frontier.run = ? AND frontier.url = ? AND (state IN ('done', 'skipped') OR parts_done > 0)
+           GROUP BY source, fetch, iif(parts_done > 0, frontier.id, 0)`,
           ...[run, url],
         )
         .map((row) => ({ ...row, headers: JSON.parse(row.headers) })),

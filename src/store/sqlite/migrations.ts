@@ -36,7 +36,7 @@ export const MIGRATIONS: readonly string[] = [
 
   CREATE TABLE raws (
     id INTEGER PRIMARY KEY,
-    hash TEXT NOT NULL UNIQUE,
+    hash TEXT NOT NULL UNIQUE, -- 'spool:' and a time while it is being written
     size INTEGER NOT NULL
   ) STRICT;
 
@@ -89,6 +89,7 @@ export const MIGRATIONS: readonly string[] = [
     run TEXT NOT NULL,
     url TEXT NOT NULL,
     source TEXT NOT NULL,
+    task TEXT NOT NULL, -- JSON, or empty
     host TEXT NOT NULL,
     depth INTEGER NOT NULL,
     referrer TEXT,
@@ -97,11 +98,12 @@ export const MIGRATIONS: readonly string[] = [
     -- noted: only seen as a link. retry: skipped until the run is resumed.
     state TEXT NOT NULL CHECK (state IN ('noted', 'waiting', 'done', 'skipped', 'retry')),
     retried INTEGER NOT NULL DEFAULT 0,
+    parts_done INTEGER NOT NULL DEFAULT 0,
     reason TEXT,
     detail TEXT,
     fetch TEXT,
     revalidated_at INTEGER,
-    UNIQUE (run, url, source)
+    UNIQUE (run, url, source, task)
   ) STRICT;
   CREATE INDEX frontier_waiting ON frontier (run, host, redirects IS NULL, retried, depth, id) WHERE state = 'waiting';
 
@@ -126,7 +128,8 @@ export const MIGRATIONS: readonly string[] = [
     position INTEGER NOT NULL, -- among the records kept from its page
     key TEXT, -- JSON
     data TEXT NOT NULL, -- JSON
-    problems TEXT -- JSON
+    problems TEXT, -- JSON
+    rule TEXT -- of a record that code made
   ) STRICT;
   CREATE INDEX records_by_run ON records (run);
   `,

@@ -1,27 +1,88 @@
+import { createHash } from 'node:crypto';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
-import type { RawCopy } from '../../gate/index.ts';
+import { DAY } from '../../clock.ts';
+import { MannerlyError } from '../../errors.ts';
+import type { RawCopy, Spool } from '../../gate/index.ts';
+import { newId } from '../../ids.ts';
+import type { Raws } from '../store.ts';
 import type { Database } from './database.ts';
 
 const CHUNK = 1024 * 1024;
 /** Brotli's default quality takes some hundred times as long. */
 const FAST = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
 
+const idOf = (db: Database, hash: string): number | undefined =>
+  db.get<{ id: number }>('SELECT id FROM raws WHERE hash = ?', hash)?.id;
+
+const addRaw = (db: Database, hash: string, size: number): number =>
+  db.get<{ id: number }>('INSERT INTO raws (hash, size) VALUES (?, ?) RETURNING id', hash, size)?.id ?? 0;
+
+const addChunk = (db: Database, raw: number, seq: number, bytes: Uint8Array): number =>
+  db.run('INSERT INTO chunks (raw, seq, data) VALUES (?, ?, ?)', raw, seq, brotliCompressSync(bytes, FAST));
+
 /** Stores a body unless it is there already, and gives its row. */
-export function keepRaw(db: Database, { hash, bytes }: RawCopy): number {
-  const known = db.get<{ id: number }>('SELECT id FROM raws WHERE hash = ?', hash);
-  if (known) return known.id;
-  const id =
-    db.get<{ id: number }>('INSERT INTO raws (hash, size) VALUES (?, ?) RETURNING id', hash, bytes.length)?.id ?? 0;
-  for (let at = 0; at < bytes.length; at += CHUNK) {
-    db.run(
-      'INSERT INTO chunks (raw, seq, data) VALUES (?, ?, ?)',
-      id,
-      at / CHUNK,
-      brotliCompressSync(bytes.subarray(at, at + CHUNK), FAST),
-    );
-  }
+export function keepRaw(db: Database, { hash, size, bytes }: RawCopy): number | null {
+  const known = idOf(db, hash);
+  if (known || !bytes) return known ?? null;
+  const id = addRaw(db, hash, size);
+  for (let at = 0; at < size; at += CHUNK) addChunk(db, id, at / CHUNK, bytes.subarray(at, at + CHUNK));
   return id;
 }
+
+/** Writes under a name of its own, and takes the hash as its name at the end. */
+function spool(db: Database): Spool {
+  const name = `spool:${Date.now()}:${newId()}`;
+  const hash = createHash('sha256');
+  const chunk = Buffer.allocUnsafe(CHUNK);
+  let size = 0;
+  // The evidence of the fetch follows, and its sync covers these too.
+  const write = <Result>(work: () => Result): Promise<Result> => db.write(work, { durable: false });
+  const flush = (length: number): Promise<unknown> =>
+    write(() => {
+      // What a crash has left.
+      if (size === length) db.run("DELETE FROM raws WHERE hash > 'spool:' AND hash < ?", `spool:${Date.now() - DAY}`);
+      return addChunk(db, idOf(db, name) ?? addRaw(db, name, 0), (size - length) / CHUNK, chunk.subarray(0, length));
+    });
+  const discard = (): number => db.run('DELETE FROM raws WHERE hash = ?', name);
+  return {
+    async write(bytes) {
+      hash.update(bytes);
+      for (let rest = bytes; rest.length > 0; ) {
+        const piece = rest.subarray(0, CHUNK - (size % CHUNK));
+        chunk.set(piece, size % CHUNK);
+        size += piece.length;
+        rest = rest.subarray(piece.length);
+        if (size % CHUNK === 0) await flush(CHUNK);
+      }
+    },
+    async finish() {
+      if (size % CHUNK > 0) await flush(size % CHUNK);
+      const raw = { hash: hash.digest('hex'), size };
+      await write(() =>
+        idOf(db, raw.hash)
+          ? discard()
+          : db.run('UPDATE raws SET hash = ?, size = ? WHERE hash = ?', raw.hash, size, name),
+      );
+      return raw;
+    },
+    discard: async () => void (await write(discard)),
+  };
+}
+
+async function* chunks(db: Database, hash: string): AsyncIterable<Uint8Array> {
+  const raw = db.get<{ id: number; size: number }>('SELECT id, size FROM raws WHERE hash = ?', hash);
+  for (let seq = 0; !raw || seq * CHUNK < raw.size; seq += 1) {
+    const chunk = raw && db.get<{ data: Uint8Array }>('SELECT data FROM chunks WHERE raw = ? AND seq = ?', raw.id, seq);
+    if (!chunk)
+      throw new MannerlyError(
+        'bad-store',
+        `The store lacks the raw copy sha256:${hash}. Restore it from a backup, or name another with --store.`,
+      );
+    yield brotliDecompressSync(chunk.data, { chunkSize: CHUNK + 1 });
+  }
+}
+
+export const sqliteRaws = (db: Database): Raws => ({ spool: () => spool(db), chunks: (hash) => chunks(db, hash) });
 
 export function readRaw(db: Database, hash: string): Uint8Array | undefined {
   const chunks = db.all<{ data: Uint8Array | null }>(

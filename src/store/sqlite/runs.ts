@@ -62,7 +62,7 @@ async function* records(db: Database, run: string): AsyncIterable<StoredRecord> 
   type Row = Omit<StoredRecord, 'values' | 'problems'> & { seq: number; data: string; problems: string | null };
   for (let after = 0, more = true; more; ) {
     const rows = db.all<Row>(
-      `SELECT records.seq, records.id, source, data, problems, revalidated_at AS revalidatedAt,
+      `SELECT records.seq, records.id, source, data, problems, rule, revalidated_at AS revalidatedAt,
          url, started_at AS fetchedAt, status, hash AS raw
        FROM records JOIN fetches ON fetches.id = fetch JOIN raws ON raws.id = raw
        WHERE records.run = ? AND records.seq > ? ORDER BY records.seq LIMIT ${BATCH}`,

@@ -6,6 +6,7 @@ import { Database } from './database.ts';
 import { ANOTHER_FOLDER } from './errors.ts';
 import { sqliteFrontier } from './frontier.ts';
 import { changeHost, sqliteMemory } from './memory.ts';
+import { sqliteRaws } from './raws.ts';
 import { sqliteRuns } from './runs.ts';
 
 function makeFolder(folder: string): void {
@@ -22,6 +23,7 @@ export async function openSqliteStore(folder: string, file: string): Promise<Sto
   const db = await Database.open(join(folder, file));
   return {
     memory: sqliteMemory(db),
+    raws: sqliteRaws(db),
     runs: sqliteRuns(db),
     frontier: sqliteFrontier(db),
     unblock: (host, reason, now, lift) =>

@@ -1,0 +1,105 @@
+import { Body, DocumentError, type Warning } from '../documents/index.ts';
+import { header } from '../gate/index.ts';
+import { RECORD_LIMIT } from '../limits.ts';
+import type { Skip, Tally } from '../store/index.ts';
+import { sizeOf } from '../wording.ts';
+import { type Fetched, type Harvest, type Lead, skipped } from './job.ts';
+import type { Example, Subject } from './tallies.ts';
+
+/** A part of a feed ends at whichever comes first. */
+const PART_ITEMS = 1000;
+const PART_CHARACTERS = 4 * 1024 * 1024;
+
+/** Gathers what a source makes of one document. */
+export class Basket {
+  isPage = true;
+  /** Why the document is not read, or not to its end. */
+  skip: Skip | undefined;
+  /** Counted over the whole document, and given with its last part. */
+  readonly tallies: Harvest['tallies'] = [];
+  readonly #url: string;
+  readonly #subjects = new Map<string, Omit<Tally, 'source'>>();
+  #records: Harvest['records'] = [];
+  #leads: Lead[] = [];
+  #characters = 0;
+
+  constructor(url: URL) {
+    this.#url = url.href;
+  }
+
+  get isFull(): boolean {
+    return this.#records.length + this.#leads.length >= PART_ITEMS || this.#characters >= PART_CHARACTERS;
+  }
+
+  addRecord(values: object, rest: Omit<Harvest['records'][number], 'data'>): void {
+    const data = JSON.stringify(values);
+    if (3 * data.length > RECORD_LIMIT && Buffer.byteLength(data) > RECORD_LIMIT) {
+      this.warn({
+        line: null,
+        message: `A record is over ${sizeOf(RECORD_LIMIT)}, which is the limit, and is left out.`,
+      });
+      return;
+    }
+    this.#characters += data.length;
+    this.#records.push({ ...rest, data });
+  }
+
+  addLead(lead: Lead): void {
+    this.#leads.push(lead);
+  }
+
+  /** Gives whether it is the first of its kind in the document. */
+  count(subject: Subject, example?: Omit<Example, 'url'>): boolean {
+    const name = JSON.stringify(subject);
+    const known = this.#subjects.get(name);
+    if (known) known.count += 1;
+    else this.#subjects.set(name, { name, count: 1, example: { url: this.#url, ...example } });
+    return !known;
+  }
+
+  warn = ({ line, message }: Warning): void => void this.count(['warning', message], { line });
+
+  takePart(): Harvest {
+    const part = { records: this.#records, leads: this.#leads, tallies: [] };
+    [this.#records, this.#leads, this.#characters] = [[], [], 0];
+    return part;
+  }
+
+  takeLast(): Harvest {
+    const end = { isPage: this.isPage && !this.skip, skip: this.skip };
+    return { ...this.takePart(), tallies: [...this.tallies, ...this.#subjects.values()], end };
+  }
+}
+
+/** Fills the basket, and yields a part whenever that is full. */
+export type Gather = (body: Body, basket: Basket) => AsyncIterable<Harvest>;
+
+export const otherFormat = ({ headers }: Fetched): Skip =>
+  skipped('other-format', header(headers, 'content-type')?.split(';', 1)[0]?.slice(0, 80));
+
+/** Reads a document. A fault in it ends the reading, and what came before is kept. */
+export async function* harvest(
+  fetched: Fetched,
+  gather: Gather,
+  onWarning?: (warning: Warning) => void,
+): AsyncGenerator<Harvest> {
+  const basket = new Basket(fetched.url);
+  if (!fetched.chunks) basket.skip = otherFormat(fetched);
+  const warn = (warning: Warning): void => {
+    basket.warn(warning);
+    onWarning?.(warning);
+  };
+  const body =
+    fetched.chunks &&
+    (await Body.open(fetched.chunks(), { contentType: header(fetched.headers, 'content-type'), onWarning: warn }));
+  try {
+    if (body) yield* gather(body, basket);
+  } catch (error) {
+    if (!(error instanceof DocumentError)) throw error;
+    basket.skip = skipped(error.code === 'too-large' ? 'too-large' : 'failed', error.message);
+    onWarning?.({ line: error.line, message: error.reason });
+  } finally {
+    await body?.close();
+  }
+  yield basket.takeLast();
+}

@@ -1,0 +1,182 @@
+import {
+  Body,
+  decodeHtml,
+  type OnWarning,
+  parseHtml,
+  parseJson,
+  parseXml,
+  type TreeNode,
+} from '../../documents/index.ts';
+import { MannerlyError } from '../../errors.ts';
+import {
+  type Base,
+  baseAt,
+  linkTo,
+  Page,
+  type Queries,
+  Selector,
+  type SelectorList,
+  selectorOf,
+  type XPathOptions,
+} from '../../extract/index.ts';
+import { PAGE_LIMIT } from '../../limits.ts';
+import { sizeOf } from '../../wording.ts';
+
+/** A URL for the spider to visit, with the method that is to read it. `response.follow` makes one. */
+export class SpiderRequest {
+  readonly url: string;
+  readonly callback: string;
+  readonly data: unknown;
+
+  /** @internal */
+  constructor(url: string, callback: string, data: unknown) {
+    this.url = url;
+    this.callback = callback;
+    this.data = data;
+  }
+}
+
+/** @internal */
+export interface Contents {
+  url: string;
+  status: number;
+  headers: Headers;
+  data: unknown;
+  body: Body;
+  /** Absent if the body is too large to hold. */
+  whole: { bytes: Uint8Array; text(): string } | undefined;
+  queries: Queries;
+  onWarning: OnWarning;
+}
+
+/** What a callback is given: a page or a feed that was fetched with success. */
+export class SpiderResponse {
+  /** The URL that answered, after any redirect. */
+  readonly url: string;
+  readonly status: number;
+  readonly headers: Headers;
+  /** What the request was given to carry. */
+  // biome-ignore lint/suspicious/noExplicitAny: only the spider's own code knows its shape.
+  readonly data: any;
+  readonly #contents: Contents;
+  #text: string | undefined;
+  #tree: { root: TreeNode; page: Page | undefined } | undefined;
+
+  /** @internal */
+  constructor(contents: Contents) {
+    this.#contents = contents;
+    ({ url: this.url, status: this.status, headers: this.headers, data: this.data } = contents);
+  }
+
+  /** The bytes, unpacked if the file is gzipped. A feed of over 32 MiB has none to give. */
+  get body(): Uint8Array {
+    return this.#whole().bytes;
+  }
+
+  get text(): string {
+    const { body } = this.#contents;
+    this.#text ??= this.#isHtml() ? decodeHtml(this.body, body.contentType).text : this.#whole().text();
+    return this.#text;
+  }
+
+  // biome-ignore lint/suspicious/noExplicitAny: as JSON.parse gives.
+  json(): any {
+    return parseJson(this.text);
+  }
+
+  css(selector: string): SelectorList {
+    return selectorOf(this.#parsed().root, this.#contents.queries).css(selector);
+  }
+
+  xpath(expression: string, options?: XPathOptions): SelectorList {
+    return selectorOf(this.#parsed().root, this.#contents.queries).xpath(expression, options);
+  }
+
+  /** A reference as an absolute URL. */
+  urljoin(reference: string): string {
+    return this.#base().resolve(reference)?.href ?? reference;
+  }
+
+  /**
+   * A request for a link, to be yielded. It is null, which may be yielded too, if there is no http or https link.
+   * @param link A URL, which may be relative; or a selector of a link or of its address.
+   * @param callback The name of the spider's method, so that the request survives a restart. Default: `parse`.
+   * @param data Anything that JSON can hold. The callback gets it as its second argument, and as `response.data`.
+   */
+  follow(
+    link: string | URL | Selector | SelectorList | null | undefined,
+    callback = 'parse',
+    data?: unknown,
+  ): SpiderRequest | null {
+    if (typeof callback !== 'string')
+      throw new MannerlyError(
+        'bad-usage',
+        "follow takes the callback's name, such as 'parseItem', so that it survives a restart.",
+      );
+    const one = Array.isArray(link) ? link[0] : link;
+    const reference =
+      one instanceof Selector
+        ? (one.xpath('(descendant-or-self::*/@href)[1] | self::*[not(.//@href)]/@src').get() ??
+          one.xpath('string()').get() ??
+          one.get())
+        : one?.toString();
+    const [found] = reference?.trim() ? linkTo(this.#base(), reference) : [];
+    return found ? new SpiderRequest(found.url.href, callback, data) : null;
+  }
+
+  followAll(links: Iterable<string | URL | Selector>, callback = 'parse', data?: unknown): SpiderRequest[] {
+    return [...links].flatMap((link) => this.follow(link, callback, data) ?? []);
+  }
+
+  /** The same response with another body, for `adaptResponse` to give. */
+  replace({ body: content }: { body: string | Uint8Array }): SpiderResponse {
+    const { body, onWarning } = this.#contents;
+    const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+    const replaced = Body.of(bytes, {
+      onWarning,
+      isText: typeof content === 'string',
+      contentType:
+        typeof content === 'string' ? body.contentType.replace(/;.*|$/s, '; charset=utf-8') : body.contentType,
+    });
+    return new SpiderResponse({
+      ...this.#contents,
+      body: replaced,
+      whole: { bytes, text: () => replaced.decode(bytes) },
+    });
+  }
+
+  /** @internal */
+  get contents(): Contents {
+    return this.#contents;
+  }
+
+  /** @internal What its `<meta>` tags say, if it is a page. */
+  get meta(): Page['meta'] {
+    return this.#isHtml() ? (this.#parsed().page?.meta ?? []) : [];
+  }
+
+  #whole(): NonNullable<Contents['whole']> {
+    if (this.#contents.whole) return this.#contents.whole;
+    throw new MannerlyError(
+      'too-large',
+      `It is over ${sizeOf(PAGE_LIMIT)}, the limit for what is read whole. The iternodes iterator reads it as a stream.`,
+    );
+  }
+
+  #isHtml(): boolean {
+    const { body, whole } = this.#contents;
+    return !!whole && body.format === 'html';
+  }
+
+  #base(): Base {
+    return (this.#isHtml() && this.#parsed().page) || baseAt(this.url);
+  }
+
+  #parsed(): { root: TreeNode; page: Page | undefined } {
+    if (this.#tree) return this.#tree;
+    const { body, onWarning } = this.#contents;
+    const page = body.format === 'xml' ? undefined : new Page(parseHtml(this.body, body.contentType), this.url);
+    this.#tree = { root: page?.root ?? parseXml(this.text, onWarning), page };
+    return this.#tree;
+  }
+}

@@ -1,0 +1,62 @@
+import { checkTags } from '../../documents/index.ts';
+import { MannerlyError, messageOf } from '../../errors.ts';
+import { didYouMean } from '../../nearest.ts';
+import { checkSpiderSettings } from '../../plan/index.ts';
+import { CSVFeedSpider, SitemapSpider, Spider, XMLFeedSpider } from './spiders.ts';
+
+const KNOWN = [XMLFeedSpider, CSVFeedSpider, SitemapSpider].flatMap((kind) => [
+  ...Object.keys(new kind()),
+  ...Object.getOwnPropertyNames(kind.prototype),
+]);
+
+/** The names of the spider's own settings and methods, and of its classes'. */
+export function namesOf(spider: Spider): string[] {
+  const names: string[] = [];
+  for (let level = spider; level !== Object.prototype; level = Object.getPrototypeOf(level))
+    names.push(...Object.getOwnPropertyNames(level));
+  return names;
+}
+
+export function callbackOf(spider: Spider, name: string): (...args: unknown[]) => unknown {
+  const callback: unknown = Reflect.get(spider, name);
+  if (typeof callback === 'function') return callback.bind(spider);
+  throw new MannerlyError('bad-usage', `The spider has no method "${name}".${didYouMean(name, namesOf(spider))}`);
+}
+
+/** A domain may be written with a scheme, a port or a leading dot. */
+const hostnameOf = (domain: string): string =>
+  new URL(domain.includes('://') ? domain : `http://${domain.replace(/^\*?\./, '')}`).hostname;
+
+/** Checks a spider before any request, and gives its settings in their normal form. */
+export function settingsOf(spider: Spider) {
+  if (!(spider instanceof Spider))
+    throw new MannerlyError(
+      'bad-usage',
+      'crawl takes an instance of a Spider, as in crawl(new Lamps(), { identity }).',
+    );
+  try {
+    for (const name of namesOf(spider).filter((one) => one.includes('_'))) {
+      const meant = name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+      if ([...KNOWN, 'adaptResponse', 'processResults'].includes(meant))
+        throw new Error(`${name} is written ${meant} here`);
+    }
+    const { name, startUrls, requestHeaders, limits, allowedDomains } = spider;
+    const sitemapUrls = spider instanceof SitemapSpider ? spider.sitemapUrls : undefined;
+    const settings = checkSpiderSettings({ name, startUrls, sitemapUrls, requestHeaders, limits });
+    if (!settings.startUrls && !settings.sitemapUrls)
+      throw new Error(`${sitemapUrls ? 'sitemapUrls' : 'startUrls'} is empty`);
+    if (spider instanceof XMLFeedSpider) {
+      checkTags(spider.itertag);
+      if (!['iternodes', 'xml', 'html'].includes(spider.iterator))
+        throw new Error(`iterator should be iternodes, xml or html, not "${spider.iterator}"`);
+    }
+    if (spider instanceof SitemapSpider) for (const [, callback] of spider.sitemapRules) callbackOf(spider, callback);
+    return { ...settings, domains: [allowedDomains ?? []].flat().map(hostnameOf) };
+  } catch (cause) {
+    throw new MannerlyError(
+      'bad-usage',
+      `The spider ${spider.name || spider.constructor.name} cannot run: ${messageOf(cause).replace(/(?<![.?])$/, '.')}`,
+      { cause },
+    );
+  }
+}

@@ -2,7 +2,7 @@
 import { execSync } from 'node:child_process';
 import { cpus } from 'node:os';
 
-const BENCHMARKS = ['robots'];
+const BENCHMARKS = ['robots', 'feeds'];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 const unknown = names.find((name) => !BENCHMARKS.includes(name));
@@ -21,9 +21,9 @@ for (const name of names) {
   console.log(`\n${name}`);
   for await (const { what, ratio, atLeast, atMost, detail } of (await import(`./${name}.mjs`)).default()) {
     const isMet = ratio >= (atLeast ?? 0) && ratio <= (atMost ?? Infinity);
-    const target = atLeast ? `at least ${atLeast}` : `at most ${atMost}`;
+    const target = atLeast ? `at least ${atLeast}` : atMost ? `at most ${atMost}` : 'none';
     console.log(
-      `  ${isMet ? 'ok    ' : 'MISSED'} ${what}: ${ratio.toFixed(1)} times (target: ${target})\n         ${detail}`,
+      `  ${isMet ? 'ok    ' : 'MISSED'} ${what}: ${ratio.toFixed(ratio < 2 ? 2 : 1)} times (target: ${target})\n         ${detail}`,
     );
     if (!isMet) process.exitCode = 1;
   }

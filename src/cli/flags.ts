@@ -12,6 +12,8 @@ export const formatFlag = (): Option =>
 export const personalFlag = (): Option =>
   new Option('--include-personal', 'give the values of fields that are marked personal');
 
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export const PLAN_ARGUMENT = "a plan's file, or the name of a plan in the store";
 
 export const examples = (...lines: string[]): string =>

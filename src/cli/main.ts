@@ -5,6 +5,7 @@ import { codeOf, MannerlyError } from '../errors.ts';
 import { VERSION } from '../version.ts';
 import { addDemo } from './commands/demo.ts';
 import { addExport } from './commands/export.ts';
+import { addExtract } from './commands/extract.ts';
 import { addRobots } from './commands/robots.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
@@ -20,7 +21,7 @@ const program = new Command('mannerly')
   .addHelpText('after', examples('demo', 'run lamps.yaml --out lamps.csv'))
   .exitOverride();
 
-for (const add of [addDemo, addRun, addExport, addRuns, addRobots, addUnblock]) add(program);
+for (const add of [addDemo, addRun, addExport, addRuns, addExtract, addRobots, addUnblock]) add(program);
 
 // Each write to standard output handles its own fault, and nobody is left to tell of one on standard error.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

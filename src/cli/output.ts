@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import { MannerlyError } from '../errors.ts';
 import { checkWritable, exportOf, type Format, formatFor, writeWhole } from '../export/index.ts';
 import { isPartOfStore, type Store, type StoredRun } from '../store/index.ts';
-import { emit, printable, tell } from './terminal.ts';
+import { printable } from '../wording.ts';
+import { emit, tell } from './terminal.ts';
 
 export interface OutputFlags {
   out?: string;

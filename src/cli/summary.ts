@@ -12,7 +12,7 @@ const HEADLINES: Record<Outcome, [Style, string]> = {
 
 /** In the order that they are shown, with how many examples each is worth. */
 const REASONS: Record<SkipReason, [words: string, examples: number]> = {
-  failed: ['could not be fetched', 5],
+  failed: ['could not be read whole', 5],
   refused: ['refused by the site', 3],
   login: ['behind a login', 3],
   disallowed: ['disallowed by robots.txt', 3],
@@ -20,7 +20,7 @@ const REASONS: Record<SkipReason, [words: string, examples: number]> = {
   'too-large': ['over a limit', 5],
   'private-address': ['at a private address', 3],
   nofollow: ['marked nofollow', 0],
-  'not-html': ['not HTML', 1],
+  'other-format': ['in another format', 1],
   excluded: ['excluded by the plan', 0],
   'off-site': ['on another site', 0],
   depth: ['beyond limits.depth', 0],
@@ -33,10 +33,9 @@ const START_MENDS: Partial<Record<SkipReason, string>> = {
   refused: ASK,
   login: ASK,
   dead: 'Check the URL in a browser.',
-  failed: 'Try again later.',
   'off-site': 'If that is the site you mean, and the checklist holds for it, make it the start URL.',
   excluded: 'Change exclude, or the start URL.',
-  'not-html': 'CSS rules need an HTML page.',
+  'other-format': "The source's rules cannot read it. If its type is wrong, set format.",
 };
 
 function skipLines({ skipped }: RunSummary, labelOf: (source: string) => string): string[] {
@@ -59,7 +58,7 @@ function skipLines({ skipped }: RunSummary, labelOf: (source: string) => string)
 }
 
 function fieldLines({ fields }: RunSummary, labelOf: (source: string) => string): string[] {
-  return fields.flatMap(({ source, field, filled, empty, dropped, problems }) => {
+  return fields.flatMap(({ source, field, filled, empty, dropped, problems, holdings }) => {
     const facts = [
       empty > 0 && `empty in ${filled > 0 ? `${figure(empty)} of` : 'all'} ${counted(filled + empty, 'record')}`,
       dropped > 0 && `required, and missing in ${counted(dropped, 'dropped record')}`,
@@ -67,6 +66,7 @@ function fieldLines({ fields }: RunSummary, labelOf: (source: string) => string)
     if (facts.length === 0 && problems.length === 0) return [];
     return [
       `${labelOf(source)}${field}: ${facts.join('; ') || 'some items are empty'}`,
+      ...(holdings ? [`  Its rule finds nothing. ${holdings}`] : []),
       ...problems.map(({ count, text, problem, url }) => {
         const more = count > 1 ? ` and ${figure(count - 1)} more` : '';
         return `  ${text === undefined ? 'a value' : `"${clipped(text, 50).replace(/\s+/g, ' ')}"`} ${problem} (${clipped(url, 200)}${more})`;
@@ -107,6 +107,12 @@ export function summaryLines(summary: RunSummary, took: number): Line[] {
     Saved: savedLines(summary),
     Skipped: skipLines(summary, labelOf),
     Fields: fieldLines(summary, labelOf),
+    Warning: summary.warnings
+      .slice(0, 20)
+      .map(
+        ({ url, line, message, count }) =>
+          `${clipped(url, 200)}${line ? `, line ${line}` : ''}${count > 1 ? ` and ${figure(count - 1)} more` : ''}: ${message}`,
+      ),
     Left: leftLines(summary),
     Note: notes,
   };

@@ -1,11 +1,6 @@
 import { writeError } from '../disk.ts';
 import { codeOf } from '../errors.ts';
-
-/** Control characters, and those that reorder text: a site could use either to write on the user's terminal. */
-const UNPRINTABLE = /(?!\n)[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
-
-export const printable = (text: string): string =>
-  text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+import { printable } from '../wording.ts';
 
 export const isTerminal = (stream: NodeJS.WriteStream): boolean => !!stream.isTTY && process.env.TERM !== 'dumb';
 

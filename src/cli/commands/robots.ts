@@ -4,7 +4,7 @@ import { safeJson } from '../../json.ts';
 import type { Explanation } from '../../robots/index.ts';
 import { counted } from '../../wording.ts';
 import { EXIT, exitCodeOf } from '../exit-codes.ts';
-import { examples, storeFlag } from '../flags.ts';
+import { examples, repeatable, storeFlag } from '../flags.ts';
 import type { RobotsFile } from '../robots-files.ts';
 import { emit, type Line, print, tell } from '../terminal.ts';
 
@@ -80,11 +80,7 @@ export function addRobots(program: Command): void {
     .command('robots')
     .description('say whether robots.txt allows each URL, and by which line')
     .argument('<url...>', 'whole URLs; with --file, paths will do')
-    .option(
-      '--agent <agent>',
-      'a token or a whole User-Agent; may be repeated (default: *)',
-      (agent, others: string[] = []) => [...others, agent],
-    )
+    .option('--agent <agent>', 'a token or a whole User-Agent; may be repeated (default: *)', repeatable)
     .option('--file <file>', 'read this robots.txt and make no request; - is standard input')
     .option('--contact <contact>', 'a URL or an e-mail address to put in our User-Agent')
     .option('--json', 'print JSON')

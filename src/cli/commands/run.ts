@@ -24,7 +24,10 @@ async function planNamed(argument: string, location: string): Promise<Plan> {
     );
   }
   if (namesFile(argument) || !storeExists(location)) return loadPlan(argument);
-  return checkPlan((await withStore(location, (store) => findRun(store, argument))).definition);
+  const { definition, layout } = await withStore(location, (store) => findRun(store, argument));
+  if (layout.some(({ isOpen }) => isOpen))
+    throw new MannerlyError('bad-usage', `${argument} is a spider, whose code is not in the store. Run its program.`);
+  return checkPlan(definition);
 }
 
 async function run(argument: string, flags: Flags): Promise<void> {

@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { MannerlyError } from '../../errors.ts';
+import type { RuleFlags } from '../extract-rules.ts';
+import { examples, personalFlag, repeatable } from '../flags.ts';
+
+async function extract(
+  file: string | undefined,
+  flags: RuleFlags & { url?: string; includePersonal?: boolean },
+): Promise<void> {
+  if (file === undefined && process.stdin.isTTY) throw new MannerlyError('bad-usage', 'Give a file, or pipe one in.');
+  if (flags.url !== undefined && !URL.canParse(flags.url))
+    throw new MannerlyError('bad-usage', `--url takes a whole URL, not "${flags.url}".`);
+  const [{ rulesFor }, { extractFile }] = await Promise.all([
+    import('../extract-rules.ts'),
+    import('../extraction.ts'),
+  ]);
+  await extractFile(file ?? '-', await rulesFor(flags), flags);
+}
+
+export function addExtract(program: Command): void {
+  program
+    .command('extract')
+    .description('write the records of a local HTML, XML, JSON or CSV file as JSON Lines')
+    .argument('[file]', 'it may be gzipped; - or none is standard input')
+    .option('--each <rule>', 'what is one record: a rule, or the tag of XML that is streamed', repeatable)
+    .option(
+      '--field <name=rule>',
+      'a rule is css:…, xpath:…, json:…, column:… or structured:…; NAME[]= gives a list',
+      repeatable,
+    )
+    .option('--namespace <prefix=uri>', 'a prefix for tags and rules', repeatable)
+    .option('--plan <file>', "take the rules from a plan's source")
+    .option('--source <name>', 'which source, if the plan has several')
+    .option('--format <format>', 'html, xml, json, jsonl or csv (default: detected)')
+    .option('--url <url>', "what the file's links are relative to (default: the source's first start URL)")
+    .addOption(personalFlag())
+    .addHelpText(
+      'after',
+      examples(
+        "extract feed.xml --each Vulnerability --field 'id=xpath:CVE' --field 'urls[]=xpath://URL'",
+        'extract saved-page.html --plan lamps.yaml',
+      ),
+    )
+    .action(extract);
+}

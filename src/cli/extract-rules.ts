@@ -1,0 +1,88 @@
+// The rules of `mannerly extract`, from its flags or from a plan.
+import { MannerlyError } from '../errors.ts';
+import { type FieldRule, FORMATS, formatsFor, type ReaderRules, RULE_KINDS, type Rule } from '../extract/index.ts';
+import { didYouMean } from '../nearest.ts';
+import { listed } from '../wording.ts';
+
+export interface RuleFlags {
+  plan?: string;
+  source?: string;
+  each?: string[];
+  field?: string[];
+  namespace?: string[];
+  format?: string;
+}
+
+export interface ExtractRules extends ReaderRules {
+  fields: Record<string, FieldRule & { personal?: boolean | undefined }>;
+  /** A plan's start URLs. */
+  start?: string[];
+}
+
+const usage = (message: string): MannerlyError => new MannerlyError('bad-usage', message);
+
+function ruleIn(written: string): Rule | undefined {
+  const kind = RULE_KINDS.find((one) => written.startsWith(`${one}:`));
+  return kind && { [kind]: written.slice(kind.length + 1) };
+}
+
+function pairIn(written: string, flag: string, example: string): [string, string] {
+  const [, name, value] = /^([^=]+)=(.+)$/s.exec(written) ?? [];
+  if (!name || !value) throw usage(`${flag} takes ${example}, not "${written}".`);
+  return [name.trim(), value];
+}
+
+function fieldIn(written: string): [string, FieldRule] {
+  const [name, text] = pairIn(written, '--field', 'NAME=RULE, such as id=xpath:CVE/text()');
+  const rule = ruleIn(text);
+  const kinds = RULE_KINDS.map((kind) => `${kind}:`);
+  if (!rule)
+    throw usage(
+      `The rule of the field ${name} should start with ${listed(kinds, 'or')}.${didYouMean(`${text.split(':')[0]}:`, kinds)}`,
+    );
+  if (name.replace(/\[\]$/, '') === '__proto__') throw usage('__proto__ cannot be a field. Choose another name.');
+  return name.endsWith('[]') ? [name.slice(0, -2), { ...rule, many: true }] : [name, rule];
+}
+
+function fromFlags({ each = [], field = [] }: RuleFlags): ExtractRules {
+  if (field.length === 0) throw usage('Give --plan, or at least one --field, such as --field title=css:h1.');
+  const [first = ''] = each;
+  if (each.length > 1 && each.some(ruleIn)) throw usage('--each may be repeated only with tags.');
+  const fields = field.map(fieldIn);
+  const twice = fields.find(([name], index) => fields.findIndex(([other]) => other === name) < index);
+  if (twice) throw usage(`The field ${twice[0]} is given twice. Keep one.`);
+  const rules = {
+    each: ruleIn(first) ?? (each.length > 0 ? { tag: each } : undefined),
+    fields: Object.fromEntries(fields),
+  };
+  if (formatsFor(rules).length > 0) return rules;
+  throw usage(
+    'These rules cannot read one file. css: and xpath: are for HTML and XML, a bare tag for XML, structured: for HTML, json: for JSON, and column: for CSV.',
+  );
+}
+
+async function fromPlan(file: string, { source: name, each, field }: RuleFlags): Promise<ExtractRules> {
+  if (each || field) throw usage('--plan has the rules, so leave --each and --field out.');
+  const { sources } = await (await import('../plan/index.ts')).loadPlan(file);
+  const source = name === undefined && sources.length === 1 ? sources[0] : sources.find((one) => one.name === name);
+  if (source) return source;
+  throw usage(
+    `Say which source of ${file} to use, with --source ${listed(
+      sources.map((one) => one.name),
+      'or',
+    )}.`,
+  );
+}
+
+export async function rulesFor(flags: RuleFlags): Promise<ExtractRules> {
+  const rules = flags.plan === undefined ? fromFlags(flags) : await fromPlan(flags.plan, flags);
+  const format = flags.format === undefined ? rules.format : FORMATS.find((one) => one === flags.format?.toLowerCase());
+  if (flags.format !== undefined && !format)
+    throw usage(`--format takes ${listed(FORMATS, 'or')}, not "${flags.format}".`);
+  const more = flags.namespace?.map((written) => pairIn(written, '--namespace', 'PREFIX=URI')) ?? [];
+  return {
+    ...rules,
+    format,
+    namespaces: { ...rules.namespaces, ...Object.fromEntries(more) } as Record<string, string>,
+  };
+}

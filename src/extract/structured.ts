@@ -135,12 +135,13 @@ export function dataIn(scope: TreeNode): Data {
   if (found) return found;
   const [linked, marked, tags] = [[] as unknown[], [] as unknown[], new Map<string, string[]>()];
   for (const element of elementsIn(scope)) {
-    const property = element.name.qualified === 'meta' && (element.attribute('property') ?? element.attribute('name'));
+    const property =
+      element.name.qualified === 'meta' ? (element.attribute('property') ?? element.attribute('name')) : undefined;
     const isTop = element === scope || element.attribute('itemprop') === undefined;
     if (element.name.qualified === 'script' && /ld\+json/i.test(element.attribute('type') ?? ''))
       linked.push(fromJsonLd(element));
     else if (isTop && element.attribute('itemscope') !== undefined) marked.push(fromMicrodata(element));
-    else if (property && property.includes(':'))
+    else if (property?.includes(':'))
       tags
         .set(property, tags.get(property) ?? [])
         .get(property)

@@ -160,7 +160,10 @@ class SpiderSource implements JobSource {
     const keep =
       (name: string) =>
       (result: object): void => {
-        if (!(result instanceof SpiderRequest)) return this.#keepRecord(basket, result, name);
+        if (!(result instanceof SpiderRequest)) {
+          this.#keepRecord(basket, result, name);
+          return;
+        }
         nofollow ??= directivesFor(this.#token, response.meta, linesOf(fetched.headers, 'x-robots-tag')).has(
           'nofollow',
         );

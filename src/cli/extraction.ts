@@ -4,7 +4,7 @@ import { causeInWords } from '../disk.ts';
 import { Body, DocumentError } from '../documents/index.ts';
 import { MannerlyError } from '../errors.ts';
 import { type Extracted, isEmpty, Reader } from '../extract/index.ts';
-import { safeJson } from '../json.ts';
+import { madeSafe } from '../json.ts';
 import { clipped, counted, listed, MASK } from '../wording.ts';
 import type { ExtractRules } from './extract-rules.ts';
 import { emit, tell } from './terminal.ts';
@@ -100,18 +100,18 @@ export async function extractFile(
         for (const record of records) {
           notes.add(record);
           for (const name of masked) if (record.values[name] !== null) record.values[name] = MASK;
-          if (record.lacks === undefined) lines += `${safeJson(record.values)}\n`;
+          if (record.lacks === undefined) lines += `${JSON.stringify(record.values)}\n`;
         }
       }
       const ready = lines;
       lines = '';
-      if (ready) await emit(ready);
+      if (ready) await emit(madeSafe(ready));
     }
     if (notes.count === 0 && barren !== undefined)
       throw new DocumentError('no-match', null, `each matches nothing. ${barren}`);
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;
-    await emit(lines);
+    await emit(madeSafe(lines));
     const reason = error.reason.replace(/^./, (first) => first.toUpperCase()).replace(/(?<![.?])$/, '.');
     const kept =
       notes.count > 0

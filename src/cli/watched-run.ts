@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { type CrawlOptions, crawlPlan } from '../crawl/index.ts';
 import type { Plan } from '../plan/index.ts';
 import { EXIT } from './exit-codes.ts';
@@ -11,6 +12,8 @@ const ECHO_WITHIN = 250;
 
 /** Runs a plan with live progress and a closing summary, stops it cleanly on Ctrl-C, and sets the exit code. */
 export async function watchedRun(plan: Plan, store: string, options: CrawlOptions): ReturnType<typeof crawlPlan> {
+  // By default V8 lets garbage grow to four times what is in use. A long run makes much of it, and keeps little.
+  setFlagsFromString('--heap-growing-percent=50');
   const began = Date.now();
   const display = await openDisplay(plan.name);
   const stop = new AbortController();

@@ -1,9 +1,11 @@
-import { CsvError, parse } from 'csv-parse';
-import { parse as parseSample } from 'csv-parse/sync';
+import { lazy } from '../lazy.ts';
 import { RECORD_LIMIT } from '../limits.ts';
 import { sizeOf } from '../wording.ts';
 import type { Body } from './body.ts';
 import { DocumentError, onceEach } from './faults.ts';
+
+const csv = lazy<typeof import('csv-parse')>('csv-parse');
+const csvAtOnce = lazy<typeof import('csv-parse/sync')>('csv-parse/sync');
 
 export interface CsvOptions {
   /** Default: the one of `,`, `;`, tab and `|` that parts the first rows most evenly. */
@@ -40,7 +42,7 @@ const filledIn = (cells: string[]): number => cells.filter((cell) => cell.trim()
 
 /** How evenly a delimiter parts the rows, and how many rows stand above the header. */
 function fitOf(sample: string, delimiter: string, quote: string, wanted: string[]) {
-  const all: string[][] = parseSample(sample, {
+  const all: string[][] = csvAtOnce().parse(sample, {
     ...LENIENT,
     delimiter,
     quote,
@@ -94,7 +96,7 @@ function shapeOf(
 }
 
 function failureOf(error: unknown, line: number): unknown {
-  if (!(error instanceof CsvError)) return error;
+  if (!(error instanceof csv().CsvError)) return error;
   if (error.code === 'CSV_MAX_RECORD_SIZE')
     return new DocumentError(
       'too-large',
@@ -141,7 +143,7 @@ export async function* csvRows(body: Body, options: CsvOptions = {}): AsyncGener
     return null;
   }
 
-  const parser = parse({
+  const parser = csv().parse({
     ...LENIENT,
     ltrim: !/\s/.test(shape.delimiter),
     delimiter: shape.delimiter,

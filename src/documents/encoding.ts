@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
-import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
+import { lazy } from '../lazy.ts';
+
+export const encodings = lazy<typeof import('@exodus/bytes/encoding.js')>('@exodus/bytes/encoding.js');
+const sniffing = lazy<typeof import('encoding-sniffer/sniffer')>('encoding-sniffer/sniffer');
 
 export interface Decoded {
   text: string;
@@ -19,9 +21,12 @@ export const charsetIn = (contentType: string): string | undefined =>
  * A page that declares nothing is UTF-8 if it is valid as such, and windows-1252 otherwise.
  */
 export function decodeHtml(bytes: Uint8Array, contentType = ''): Decoded {
-  const sniffer = new Sniffer({ maxBytes: DECLARATION_WITHIN, transportLayerEncodingLabel: charsetIn(contentType) });
+  const sniffer = new (sniffing().Sniffer)({
+    maxBytes: DECLARATION_WITHIN,
+    transportLayerEncodingLabel: charsetIn(contentType),
+  });
   sniffer.write(bytes);
-  const label = sniffer.resultType === ResultType.DEFAULT && isUtf8(bytes) ? 'utf-8' : sniffer.encoding;
-  const encoding = normalizeEncoding(label) ?? 'windows-1252';
-  return { text: legacyHookDecode(bytes, encoding), encoding };
+  const label = sniffer.resultType === sniffing().ResultType.DEFAULT && isUtf8(bytes) ? 'utf-8' : sniffer.encoding;
+  const encoding = encodings().normalizeEncoding(label) ?? 'windows-1252';
+  return { text: encodings().legacyHookDecode(bytes, encoding), encoding };
 }

@@ -1,9 +1,12 @@
-import { type html, parse, type Token, type TreeAdapter, type TreeAdapterTypeMap } from 'parse5';
+import type { html, Token, TreeAdapter, TreeAdapterTypeMap } from 'parse5';
+import { lazy } from '../lazy.ts';
 import { NESTING_LIMIT } from '../limits.ts';
 import { figure } from '../wording.ts';
 import { decodeHtml } from './encoding.ts';
 import { DocumentError } from './faults.ts';
 import { type NodeKind, nameOf, type Scope, TreeNode, XML_SCOPE } from './tree.ts';
+
+const parse5 = lazy<typeof import('parse5')>('parse5');
 
 export interface HtmlDocument {
   root: TreeNode;
@@ -122,7 +125,7 @@ function builder(): TreeAdapter<Types> {
 
 /** Builds the tree that a browser builds with scripts off, so the content of `<noscript>` is markup. */
 export function parseHtmlText(text: string): TreeNode {
-  const root = parse<Types>(text, { treeAdapter: builder(), scriptingEnabled: false });
+  const root = parse5().parse<Types>(text, { treeAdapter: builder(), scriptingEnabled: false });
   // The parser moves nodes about, so their order is known only now.
   for (let node = root.first, order = 1; node; node = node.after(root), order += 1) node.order = order;
   return root;

@@ -1,7 +1,6 @@
 // A feed's bytes, as text that comes piece by piece.
 import { isAscii, isUtf8 } from 'node:buffer';
-import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
-import { charsetIn } from './encoding.ts';
+import { charsetIn, encodings } from './encoding.ts';
 import { linesIn, type OnWarning } from './faults.ts';
 
 /** The encoding is settled by this many bytes, however they were split into chunks. */
@@ -23,13 +22,12 @@ function wholeUpTo(bytes: Uint8Array): number {
 
 /** By the mark, the shape of UTF-16, the header and the XML declaration. */
 export function encodingOf(head: Buffer, contentType = ''): string {
-  const marked = getBOMEncoding(head);
-  if (marked) return marked;
   const [a, b, c, d] = head;
-  if (a && b === 0 && c && d === 0) return 'utf-16le';
-  if (a === 0 && b && c === 0 && d) return 'utf-16be';
+  if (a === 0xef && b === 0xbb && c === 0xbf) return 'utf-8';
+  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return 'utf-16le';
+  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return 'utf-16be';
   const known = (label: string | undefined): string | undefined => {
-    const encoding = label && normalizeEncoding(label);
+    const encoding = label && (/^utf-8$/i.test(label) ? 'utf-8' : encodings().normalizeEncoding(label));
     return encoding && !/^utf-16|^replacement/.test(encoding) ? encoding : undefined;
   };
   const told = known(charsetIn(contentType));
@@ -54,7 +52,7 @@ export class TextStream {
   #line: number | undefined = 1;
 
   constructor(encoding: string, onWarning: OnWarning) {
-    this.#decoder = encoding === 'utf-8' ? undefined : new TextDecoder(encoding);
+    this.#decoder = encoding === 'utf-8' ? undefined : new (encodings().TextDecoder)(encoding);
     this.#onWarning = onWarning;
     if (this.#decoder) this.#line = undefined;
   }
@@ -80,7 +78,7 @@ export class TextStream {
     this.#heldBytes = end < all.length ? Buffer.from(all.subarray(end)) : undefined;
     const bytes = all.subarray(0, end);
     if (isUtf8(bytes)) return bytes.toString();
-    const legacy = new TextDecoder('windows-1252');
+    const legacy = new (encodings().TextDecoder)('windows-1252');
     const octets = bytes.toString('latin1');
     return octets.replace(SEQUENCE, (sequence, at: number) => {
       if (sequence.length > 1) return Buffer.from(sequence, 'latin1').toString();

@@ -1,8 +1,10 @@
-import { compile } from 'css-select';
 import { isTraversal, parse, type Selector, SelectorType } from 'css-what';
 import { type NamespaceOptions, type NameTest, nameTest, type TreeNode } from '../documents/index.ts';
 import { MannerlyError, messageOf } from '../errors.ts';
+import { lazy } from '../lazy.ts';
 import { adapter, attributeIndex } from './css-adapter.ts';
+
+const cssSelect = lazy<typeof import('css-select')>('css-select');
 
 /** Calls `visit` with each match at or below `scope`, in the document's order, until it returns true. */
 export type CssSearch = (scope: TreeNode, visit: (match: TreeNode) => unknown) => void;
@@ -76,7 +78,7 @@ function branchesOf(css: string, options: NamespaceOptions, xmlMode: boolean): B
     // `p ::text` is the text of the paragraph itself, as well as of what it holds.
     if (end?.type === SelectorType.Descendant) choices.push(tokens.slice(0, -1));
     return {
-      test: compile(choices.map(scoped), {
+      test: cssSelect().compile(choices.map(scoped), {
         adapter,
         xmlMode,
         cacheResults: false,

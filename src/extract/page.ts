@@ -1,5 +1,7 @@
-import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import { elementsIn, type HtmlDocument, type TreeNode } from '../documents/index.ts';
+import { lazy } from '../lazy.ts';
+
+const whatwg = lazy<typeof import('@exodus/bytes/whatwg.js')>('@exodus/bytes/whatwg.js');
 
 /** What a document's references are relative to. */
 export interface Base {
@@ -70,7 +72,7 @@ export class Page implements Base {
   resolve(reference: string): URL | null {
     const legacy = !this.#encoding.startsWith('utf-') && this.#encoding !== 'replacement';
     const encode = (_: string, path: string, query: string): string =>
-      path + percentEncodeAfterEncoding(this.#encoding, query.replace(/[\t\n\r]/g, ''), ' "#\'<>');
+      path + whatwg().percentEncodeAfterEncoding(this.#encoding, query.replace(/[\t\n\r]/g, ''), ' "#\'<>');
     return URL.parse(legacy ? reference.trim().replace(/^([^?#]*)(\?[^#]*)/, encode) : reference, this.#base);
   }
 

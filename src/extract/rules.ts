@@ -1,5 +1,4 @@
 // The kinds of rule. Each compiles to a function that finds things in an item.
-import { createRequire } from 'node:module';
 import {
   censusOf,
   countElements,
@@ -9,12 +8,15 @@ import {
   type TreeNode,
 } from '../documents/index.ts';
 import { MannerlyError, messageOf } from '../errors.ts';
+import { lazy } from '../lazy.ts';
 import { didYouMean } from '../nearest.ts';
 import { clipped } from '../wording.ts';
 import { compileCss } from './css.ts';
 import { dataIn, isOfType, parsePath, type StructuredValue, typesOf, valuesAt } from './structured.ts';
 import { compileXPath } from './xpath/compile.ts';
 import { asString } from './xpath/values.ts';
+
+const jsonPath = lazy<typeof import('json-p3')>('json-p3');
 
 export const RULE_KINDS = ['css', 'xpath', 'json', 'column', 'structured'] as const;
 
@@ -60,8 +62,7 @@ function xpathFinder(text: string, options: NamespaceOptions): Finder {
 }
 
 function jsonFinder(text: string): Finder {
-  // The library takes longer to load than a small feed takes to read.
-  const { JSONPathEnvironment }: typeof import('json-p3') = createRequire(import.meta.url)('json-p3');
+  const { JSONPathEnvironment } = jsonPath();
   const path = /^[$@]/.test(text) ? `$${text.slice(1)}` : `$${/^[.[]/.test(text) ? '' : '.'}${text}`;
   try {
     const query = new JSONPathEnvironment({ maxRecursionDepth: 1001 }).compile(path);

@@ -1,4 +1,6 @@
-import { decodeHTMLStrict } from 'entities/decode';
+import { lazy } from '../../lazy.ts';
+
+const htmlEntities = lazy<typeof import('entities/decode')>('entities/decode');
 
 export interface Complaints {
   warn(message: string): void;
@@ -12,7 +14,7 @@ const PREDEFINED = new Map([
   ['quot', '"'],
   ['apos', "'"],
 ]);
-const REFERENCE = /&(#\d+|#x[\da-f]+|[^\s&;<>#="'?/]{1,64});/iy;
+const REFERENCE = /&(?:#\d+|#x[\da-f]+|[^\s&;<>#="'?/]{1,64});/iy;
 const DECLARATION = /<!--.*?-->|<!ENTITY\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)'|SYSTEM|PUBLIC)/gs;
 
 /** Entities may add this much to a document, and some times its own size. */
@@ -45,7 +47,7 @@ export class Entities {
     let done = 0;
     for (let at = text.indexOf('&'); at >= 0; at = text.indexOf('&', Math.max(done, at + 1))) {
       REFERENCE.lastIndex = at;
-      const name = REFERENCE.exec(text)?.[1];
+      const name = REFERENCE.test(text) ? text.slice(at + 1, REFERENCE.lastIndex - 1) : undefined;
       const value = name === undefined ? undefined : (PREDEFINED.get(name) ?? this.#valueOf(name, offset, depth));
       if (name === undefined || value === undefined) {
         this.#complaints.warn('An & starts no known entity, and is read as it stands. XML writes it as &amp;.');
@@ -73,7 +75,7 @@ export class Entities {
       return '';
     }
     if (declared === undefined) {
-      const character = decodeHTMLStrict(`&${name};`);
+      const character = htmlEntities().decodeHTMLStrict(`&${name};`);
       if (character === `&${name};`) return undefined;
       this.#complaints.warn('An entity of HTML, such as &nbsp;, is not declared. It is read as HTML reads it.');
       return character;

@@ -64,6 +64,7 @@ export class XmlParser implements Handler {
     if (this.#ready.length === 0) {
       this.isPaused = false;
       this.#scanner.scan();
+      if (this.#ready.length > 1) this.#ready.reverse();
     }
     this.#given = this.#ready.pop();
     return this.#given;
@@ -204,7 +205,7 @@ export class XmlParser implements Handler {
   }
 
   #give(records: TreeNode[]): void {
-    this.#ready = records.reverse().concat(this.#ready);
+    for (const record of records) this.#ready.push(record);
     this.isPaused = true;
   }
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import { brotliCompressSync, brotliDecompressSync, constants, createBrotliDecompress } from 'node:zlib';
 import { DAY } from '../../clock.ts';
 import { MannerlyError } from '../../errors.ts';
 import type { RawCopy, Spool } from '../../gate/index.ts';
@@ -78,7 +78,8 @@ async function* chunks(db: Database, hash: string): AsyncIterable<Uint8Array> {
         'bad-store',
         `The store lacks the raw copy sha256:${hash}. Restore it from a backup, or name another with --store.`,
       );
-    yield brotliDecompressSync(chunk.data, { chunkSize: CHUNK + 1 });
+    // In small pieces, which are freed at once. Whole chunks would pile up until the next full collection.
+    yield* createBrotliDecompress({ chunkSize: 64 * 1024 }).end(chunk.data);
   }
 }
 

@@ -14,6 +14,8 @@ const TYPES: Record<string, string> = {
   html: 'text/html',
   xml: 'text/xml',
   csv: 'text/csv',
+  jsonl: 'application/jsonl',
+  ndjson: 'application/jsonl',
   tsv: 'text/csv',
 };
 

@@ -15,16 +15,27 @@ export class Basket {
   isPage = true;
   /** Why the document is not read, or not to its end. */
   skip: Skip | undefined;
-  /** Counted over the whole document, and given with its last part. */
+  /** Given with the last part. */
   readonly tallies: Harvest['tallies'] = [];
   readonly #url: string;
   readonly #subjects = new Map<string, Omit<Tally, 'source'>>();
   #records: Harvest['records'] = [];
   #leads: Lead[] = [];
   #characters = 0;
+  #items = 0;
+  readonly #itemsDone: number;
+  /** A resumed feed shows the faults of its start again, so these wait for the last part. */
+  readonly #warnings: Harvest['tallies'] = [];
 
-  constructor(url: URL) {
+  constructor({ url, itemsDone }: Fetched) {
     this.#url = url.href;
+    this.#itemsDone = itemsDone;
+  }
+
+  /** Begins a feed's next item. False if it is committed already: a feed is resumed by reading its raw copy again. */
+  beginItem(): boolean {
+    this.#items += 1;
+    return this.#items > this.#itemsDone;
   }
 
   get isFull(): boolean {
@@ -48,26 +59,35 @@ export class Basket {
     this.#leads.push(lead);
   }
 
-  /** Gives whether it is the first of its kind in the document. */
-  count(subject: Subject, example?: Omit<Example, 'url'>): boolean {
+  count(subject: Subject, example?: Omit<Example, 'url'>): void {
     const name = JSON.stringify(subject);
     const known = this.#subjects.get(name);
     if (known) known.count += 1;
     else this.#subjects.set(name, { name, count: 1, example: { url: this.#url, ...example } });
-    return !known;
   }
 
-  warn = ({ line, message }: Warning): void => void this.count(['warning', message], { line });
+  warn = ({ line, message }: Warning): void => {
+    const name = JSON.stringify(['warning', message] satisfies Subject);
+    if (!this.#warnings.some((known) => known.name === name))
+      this.#warnings.push({ name, count: 1, example: { url: this.#url, line } });
+  };
 
   takePart(): Harvest {
-    const part = { records: this.#records, leads: this.#leads, tallies: [] };
+    const part = {
+      items: this.#items,
+      records: this.#records,
+      leads: this.#leads,
+      tallies: [...this.#subjects.values()],
+    };
+    this.#subjects.clear();
     [this.#records, this.#leads, this.#characters] = [[], [], 0];
     return part;
   }
 
   takeLast(): Harvest {
     const end = { isPage: this.isPage && !this.skip, skip: this.skip };
-    return { ...this.takePart(), tallies: [...this.tallies, ...this.#subjects.values()], end };
+    const part = this.takePart();
+    return { ...part, tallies: [...part.tallies, ...this.tallies, ...this.#warnings], end };
   }
 }
 
@@ -83,7 +103,7 @@ export async function* harvest(
   gather: Gather,
   onWarning?: (warning: Warning) => void,
 ): AsyncGenerator<Harvest> {
-  const basket = new Basket(fetched.url);
+  const basket = new Basket(fetched);
   if (!fetched.chunks) basket.skip = otherFormat(fetched);
   const warn = (warning: Warning): void => {
     basket.warn(warning);

@@ -27,6 +27,8 @@ export interface Fetched {
   headers: HeaderMap;
   task: Task | undefined;
   isStart: boolean;
+  /** The items of its feed that earlier commits hold. */
+  itemsDone: number;
   /** Its raw copy, from the start at each call. Absent if the source did not want it. */
   chunks: (() => AsyncIterable<Uint8Array>) | undefined;
 }
@@ -39,8 +41,10 @@ export interface Lead {
   isLevel?: boolean;
 }
 
-/** What a source makes of a page, or of one part of a feed. The same bytes always give the same parts. */
+/** What a source makes of a page, or of one part of a feed. */
 export interface Harvest {
+  /** The items that have been read so far, in all. */
+  items: number;
   records: Omit<NewRecord, 'id' | 'position'>[];
   leads: Lead[];
   tallies: Omit<Tally, 'source'>[];

@@ -82,6 +82,7 @@ export function compileSource(source: Source, token: string): JobSource {
       for (const part of some) {
         // Between two parts, so that a page is never split.
         if (basket.isFull && !page) yield basket.takePart();
+        if (!basket.beginItem()) continue;
         for (const record of part.records) addRecord(basket, record, source);
         part.links.forEach(addLink);
         if (part.holdings !== undefined) basket.count(['barren'], { text: part.holdings });

@@ -33,7 +33,7 @@ export async function* gatherSitemap(
   try {
     for await (const some of sitemapEntries(body)) {
       for (const entry of some) {
-        if (entries.push(entry) < 1000) continue;
+        if (!basket.beginItem() || entries.push(entry) < 1000) continue;
         await flush();
         yield basket.takePart();
       }

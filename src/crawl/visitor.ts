@@ -56,7 +56,7 @@ export class Visitor {
     }
 
     const { via, origin, status } = reply;
-    const isSaving = via !== 'network' && entry.partsDone === 0;
+    const isSaving = via !== 'network' && !entry.done;
     let first: { evidence?: Reply['evidence']; saved: Harvest['tallies'] } = {
       evidence: reply.evidence,
       saved: isSaving ? [tally(via === 'cache' ? 'fresh' : 'revalidated', 1), tally('bytesSaved', origin.size)] : [],
@@ -76,33 +76,30 @@ export class Visitor {
     const { raw } = origin;
     const chunks = body ? () => chunksOf(body) : raw ? () => this.#store.raws.chunks(raw) : undefined;
     const seed = JSON.stringify([this.#run, source.name, entry.url, task]);
-    let [parts, position] = [0, 0];
-    for await (const { records, leads, tallies, end } of source.read({
+    const fetched = {
       url,
       status,
       headers,
       task,
       chunks,
       isStart: entry.referrer === null,
-    })) {
+      itemsDone: entry.done?.items ?? 0,
+    };
+    let position = entry.done?.records ?? 0;
+    for await (const { items, records, leads, tallies, end } of source.read(fetched)) {
       const start = position;
-      [parts, position] = [parts + 1, position + records.length];
-      // A feed is resumed by reading its raw copy again, up to where the last commit left it.
-      if (end || parts > entry.partsDone) {
-        const outcome = {
-          records: records.map((record, index) => ({
-            ...record,
-            position: start + index,
-            id: idOf(seed, start + index),
-          })),
-          offers: leads.map((lead) => offerOf(lead, entry, source)),
-          ...(end ? { skip: end.skip } : { partsDone: parts }),
-        };
-        const read = end?.isPage ? [tally('pages', 1), tally('bytes', origin.size)] : [];
-        yield visitOf(outcome, [...read, tally('records', records.length), ...tallies]);
-      } else {
-        await new Promise(setImmediate);
-      }
+      position += records.length;
+      const outcome = {
+        records: records.map((record, index) => ({
+          ...record,
+          position: start + index,
+          id: idOf(seed, start + index),
+        })),
+        offers: leads.map((lead) => offerOf(lead, entry, source)),
+        ...(end ? { skip: end.skip } : { done: { items, records: position } }),
+      };
+      const read = end?.isPage ? [tally('pages', 1), tally('bytes', origin.size)] : [];
+      yield visitOf(outcome, [...read, tally('records', records.length), ...tallies]);
       if (!end) this.#gate.throwIfStopped();
     }
   }
@@ -110,11 +107,11 @@ export class Visitor {
   /** The entry's own answer, if its feed is half read. Else that of any entry with the same request, whatever the cache may do with it. */
   async #answeredBefore(entry: Entry, request: GateRequest): Promise<Reply | undefined> {
     const mayShare = (this.#sources.length > 1 || entry.task || entry.depth === 0) && !entry.redirects?.cookieWasSet;
-    if (!mayShare && entry.partsDone === 0) return undefined;
+    if (!mayShare && !entry.done) return undefined;
     const asked = (name: string): string =>
       JSON.stringify(this.#sources.find((source) => source.name === name)?.requestFor(request.url, entry.task).headers);
     const answer = (await this.#store.frontier.earlierAnswers(this.#run, entry.url)).find((earlier) =>
-      entry.partsDone > 0
+      entry.done
         ? earlier.entry === entry.id
         : earlier.raw && earlier.size <= (request.limit ?? Infinity) && asked(earlier.source) === asked(entry.source),
     );
@@ -138,11 +135,13 @@ const idOf = (seed: string, position: number): string =>
     .slice(0, 16);
 
 function offerOf({ url: { href, hostname }, task, skip, isLevel }: Lead, from: Entry, source: JobSource): Offer {
+  const lineage = from.task && [...new Set([...(from.lineage ?? []), from.task.callback])];
   const offer = {
     source: source.name,
     url: href,
     host: hostname,
     task,
+    lineage,
     depth: from.depth + (isLevel ? 0 : 1),
     referrer: from.url,
     skip,
@@ -173,6 +172,7 @@ function redirected(reply: Reply, url: URL, entry: Entry, source: JobSource): Pi
     url: to.href,
     host: to.hostname,
     task: entry.task,
+    lineage: entry.lineage,
     depth: entry.depth,
     referrer: entry.referrer,
     redirects,

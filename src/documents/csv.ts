@@ -38,9 +38,10 @@ const SAMPLE_ROWS = 50;
 const LENIENT = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n' };
 
 const isBlank = (cells: string[]): boolean => cells.every((cell) => cell.trim() === '');
-const filledIn = (cells: string[]): number => cells.filter((cell) => cell.trim() !== '').length;
+/** Up to the last cell that is filled. Spreadsheets pad rows, and some programs end each with a delimiter. */
+const widthOf = (cells: readonly string[]): number => cells.findLastIndex((cell) => cell.trim() !== '') + 1;
 
-/** How evenly a delimiter parts the rows, and how many rows stand above the header. */
+/** How well a delimiter parts the rows, and how many rows stand above the header. A title is narrower than the table. */
 function fitOf(sample: string, delimiter: string, quote: string, wanted: string[]) {
   const all: string[][] = csvAtOnce().parse(sample, {
     ...LENIENT,
@@ -50,30 +51,28 @@ function fitOf(sample: string, delimiter: string, quote: string, wanted: string[
     skip_records_with_error: true,
   });
   const rows = all.filter((cells) => !isBlank(cells));
-  const hits = rows.map((cells) => cells.filter((cell) => wanted.includes(foldedColumn(cell))).length);
-  const most = Math.max(0, ...hits);
-  const header = most > 0 && rows[hits.indexOf(most)];
+  const widths = rows.map(widthOf);
+  const hitsIn = (cells: string[]): number => cells.filter((cell) => wanted.includes(foldedColumn(cell))).length;
+  const named = rows.findIndex(
+    (cells, at) => hitsIn(cells) > 0 && widths.slice(0, at).every((width) => width < widthOf(cells)),
+  );
+  const header = rows[named];
   if (header)
     return {
       delimiter: header.length > 1 ? delimiter : NO_DELIMITER,
-      score: 1000 * most + header.length,
-      above: hits.indexOf(most),
+      score: 1000 * hitsIn(header) + header.length,
+      above: named,
     };
 
-  const counts = new Map<number, number>();
-  for (const { length } of rows) if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
-  const [[width, even] = [1, 0]] = [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0]);
-  // A title has one cell or two, although a spreadsheet pads its row to the full width.
-  const above = rows.findIndex(
-    (cells) => cells.length >= width && (filledIn(cells) > width / 2 || filledIn(cells) > 2),
-  );
-  // A decimal comma parts every row but the header, so that can't be the delimiter where the header would be a number.
-  const isHeaded = above >= 0 && !(above > 0 && rows[above]?.some((cell) => /^\s*-?\d+(?:[.,]\d+)?\s*$/.test(cell)));
-  return {
-    delimiter,
-    score: isHeaded && even * 2 > rows.length - above ? even + width / 1000 : 0,
-    above: isHeaded ? above : 0,
-  };
+  const lower = widths.slice(widths.length >> 1).sort((a, b) => a - b);
+  const usual = lower[lower.length >> 1] ?? 0;
+  const above = widths.findIndex((width) => width >= usual);
+  const width = widths[above] ?? 0;
+  const fitting = rows.slice(above).filter((cells) => cells.length >= width && widthOf(cells) <= width).length;
+  // Under the header of a single column, decimal commas look like a table under a title.
+  const isNumbers = above > 0 && rows[above]?.every((cell) => /^\s*-?\d+\s*$/.test(cell));
+  const fits = (rows[above]?.length ?? 0) > 1 && !isNumbers && 2 * fitting > rows.length - above;
+  return { delimiter, score: fits ? fitting + width / 1000 : 0, above };
 }
 
 function shapeOf(
@@ -95,6 +94,9 @@ function shapeOf(
   };
 }
 
+/** Whether the quote that a cell starts with is its own text, written twice inside other quotes. */
+const isQuotedIn = (raw: string, cell: string): boolean => raw.includes(`"${cell.replaceAll('"', '""')}"`);
+
 function failureOf(error: unknown, line: number): unknown {
   if (!(error instanceof csv().CsvError)) return error;
   if (error.code === 'CSV_MAX_RECORD_SIZE')
@@ -114,6 +116,8 @@ function failureOf(error: unknown, line: number): unknown {
 /** The rows under the header, for each piece of the text. Empty rows and a title above the header are passed over. */
 export async function* csvRows(body: Body, options: CsvOptions = {}): AsyncGenerator<Row[]> {
   const warn = onceEach(body.onWarning);
+  if (/^\s*<(?:!doctype html|html)/i.test(body.start))
+    throw new DocumentError('bad-document', 1, 'it is a web page, not CSV');
   const pieces = body.pieces();
   let first = '';
   for (let next = await pieces.next(); !next.done; next = await pieces.next()) {
@@ -126,13 +130,25 @@ export async function* csvRows(body: Body, options: CsvOptions = {}): AsyncGener
   let rows: Row[] = [];
   let line = 0;
 
-  function take(cells: string[], { lines }: { lines: number }): null {
+  function take({ record, raw }: { record: string[]; raw: string }, { lines }: { lines: number }): null {
+    const cells = record.map((cell) => (cell[0] === '"' ? cell.replace(/^"([^"]*)" +$/, '$1') : cell));
+    // The parser keeps the quotes of a cell that does not end at one. If that spans lines, it has taken in other rows.
+    if (cells.some((cell) => cell[0] === (options.quote ?? '"') && cell.includes('\n') && !isQuotedIn(raw, cell))) {
+      throw new DocumentError(
+        'bad-document',
+        line + 1,
+        'a quote is not closed in its cell, and would take in the rows below it',
+      );
+    }
     line = lines;
     if (isBlank(cells)) return null;
     if (above > 0) above -= 1;
-    else if (!columns) columns = cells.map((cell) => cell.trim());
-    else if (isBlank(cells.slice(columns.length))) {
-      if (cells.length < filledIn([...columns]))
+    else if (!columns) {
+      columns = cells.map((cell) => cell.trim());
+      const twice = columns.find((name, at, all) => name && all.indexOf(name) < at);
+      if (twice) warn(`Two columns are called "${twice}". The first is read.`, () => line);
+    } else if (isBlank(cells.slice(columns.length))) {
+      if (cells.length < widthOf(columns))
         warn('A row has fewer cells than the header. The rest are empty.', () => line);
       rows.push({ columns, cells });
     } else
@@ -149,7 +165,8 @@ export async function* csvRows(body: Body, options: CsvOptions = {}): AsyncGener
     delimiter: shape.delimiter,
     quote: options.quote,
     max_record_size: RECORD_LIMIT,
-    on_record: take,
+    raw: true,
+    on_record: take as never,
   });
   parser.on('error', () => undefined);
   async function* feed(text?: string): AsyncGenerator<Row[]> {

@@ -20,7 +20,7 @@ function rootIn(start: string): string | undefined {
 }
 
 const HTML_ROOTS =
-  /^(?:html|head|body|meta|title|link|script|style|h[1-6]|div|span|section|article|main|nav|table|form|[uod]l|li|p|a|b|i|u|br|hr|img|header|footer|aside|figure|button|input|label|select|em|strong|small|pre|blockquote|t[dhr]|tbody|time|iframe)$/;
+  /^(?:html|head|body|meta|title|link|script|style|h[1-6]|div|span|section|article|main|nav|table|form|[uod]l|li|p|a|b|i|u|br|hr|img|header|footer|aside|figure|button|input|label|select|em|strong|small|pre|blockquote|t[dhr]|t(?:body|head|foot)|time|iframe|center|font|noscript|template|picture|video|details|fieldset|option|textarea|d[dt]|su[bp])$/;
 const FEED_ROOTS = /^(?:rss|feed|urlset|sitemapindex|rdf:rdf)$/;
 
 /**
@@ -41,6 +41,7 @@ export function formatOf(start: string, contentType: string, expected?: Format):
       return 'xml';
     return saysHtml || HTML_ROOTS.test(root) ? 'html' : 'xml';
   }
+  if (/jsonl|ndjson/i.test(contentType)) return 'jsonl';
   if (expected === 'csv' || /csv|tab-separated/i.test(contentType)) return 'csv';
   if ((first === '{' || first === '[') && (!saysHtml || expected === 'json')) return 'json';
   if (/json/i.test(contentType)) return 'json';

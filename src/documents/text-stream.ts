@@ -54,7 +54,6 @@ export class TextStream {
   constructor(encoding: string, onWarning: OnWarning) {
     this.#decoder = encoding === 'utf-8' ? undefined : new (encodings().TextDecoder)(encoding);
     this.#onWarning = onWarning;
-    if (this.#decoder) this.#line = undefined;
   }
 
   /** With no chunk, gives what is left at the end. */
@@ -65,8 +64,20 @@ export class TextStream {
     this.#isStart = false;
     this.#afterReturn = text.endsWith('\r');
     if (text.includes('\r')) text = text.replace(/\r\n?/g, '\n');
+    const lost = this.#decoder ? text.indexOf('\uFFFD') : -1;
+    if (lost >= 0)
+      this.#warn(
+        text,
+        lost,
+        `Bytes that are not ${this.#decoder?.encoding} are read as U+FFFD. Is that the file's encoding?`,
+      );
     if (this.#line !== undefined) this.#line += linesIn(text, 0, text.length);
     return text;
+  }
+
+  #warn(text: string, at: number, message: string): void {
+    if (this.#line !== undefined) this.#onWarning({ line: this.#line + linesIn(text, 0, at), message });
+    this.#line = undefined;
   }
 
   /** Bytes that are not UTF-8 are read as windows-1252, which is what they nearly always are. */
@@ -82,12 +93,11 @@ export class TextStream {
     const octets = bytes.toString('latin1');
     return octets.replace(SEQUENCE, (sequence, at: number) => {
       if (sequence.length > 1) return Buffer.from(sequence, 'latin1').toString();
-      if (this.#line !== undefined) {
-        const message =
-          'Bytes that are not UTF-8 are read as windows-1252. If that is wrong, the file must name its encoding.';
-        this.#onWarning({ line: this.#line + linesIn(octets, 0, at), message });
-        this.#line = undefined;
-      }
+      this.#warn(
+        octets,
+        at,
+        'Bytes that are not UTF-8 are read as windows-1252. If that is wrong, the file must name its encoding.',
+      );
       return legacy.decode(Buffer.from(sequence, 'latin1'));
     });
   }

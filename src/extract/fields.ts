@@ -1,6 +1,6 @@
 import { markupOf, type NamespaceOptions, TreeNode } from '../documents/index.ts';
 import { clipped } from '../wording.ts';
-import { addressesIn, type Base } from './page.ts';
+import { addressesIn, type Base, baseFor } from './page.ts';
 import { compileRegex } from './regex.ts';
 import { compileRule, type Found, holdingsOf, type Item, type Rule } from './rules.ts';
 import { Visible } from './structured.ts';
@@ -101,13 +101,15 @@ function converted(text: string, found: Found, rule: FieldRule, locale: string |
   const isPlain =
     data && (typeof data.json === 'number' || data.isStructured) && /^-?\d+(?:\.\d+)?(?:e[+-]?\d+)?$/.test(text);
   const doubt = type === 'date' || type === 'boolean' ? undefined : doubtOf(text, found, rule, locale);
-  const value = doubt ?? convert(text, type, { locale: isPlain ? 'en' : locale, base });
+  const value =
+    doubt ??
+    convert(text, type, { locale: isPlain ? 'en' : locale, base: type === 'url' ? baseFor(found, base) : base });
   const currency = data?.isStructured && data.currency?.trim().toUpperCase();
   return type === 'money' && currency && !(value instanceof Doubt) ? { ...(value as object), currency } : value;
 }
 
 function compileField(name: string, rule: FieldRule, options: NamespaceOptions, locale: string | undefined) {
-  const find = compileRule(rule, options);
+  const find = compileRule(rule, { ...options, isSingle: !rule.many });
   const regex = rule.regex === undefined ? undefined : compileRegex(rule.regex);
 
   /** Gives `undefined` if the rule finds nothing. */

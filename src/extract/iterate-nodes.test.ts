@@ -73,6 +73,8 @@ describe('feeds as they are served', () => {
     ['an end tag with no >', '<rss><item>a</item<item>b</item></rss>', ['a', 'b'], /lacks its >/],
     ['a quote that is not closed', feed('<a k="1>a</a>', '<a k="2">b</a>'), ['a', 'b'], /lacks its quotes/],
     ['CDATA that is not closed', feed('<a><![CDATA[a</a>', '<a><![CDATA[b]]></a>'), ['a', 'b'], /lacks its \]\]>/],
+    ['a comment that is not closed', feed('a <!-- b', 'c<!-- d -->'), ['a <!-- b', 'c'], /A < starts no tag/],
+    ['bytes that are not of the declared encoding', declared('Shift_JIS', [0x41, 0xff]), ['A\uFFFD'], /not shift_jis/],
     ['two documents in one file', feed('a') + feed('b'), ['a', 'b'], /more than one root/],
   ])('%s', async (_, content, values, warning = undefined) => {
     for (const sizes of [undefined, [1]]) {
@@ -140,6 +142,7 @@ describe('tags', () => {
       feed('<id/>', '<id/>'),
       'There is no <itme>. The feed has <rss> (1), <item> (2), <id> (2). Did you mean item?',
     ],
+    ['item', '<html><body>Back soon</body></html>', expect.stringContaining('It is a web page.')],
     ['y', XML, expect.stringContaining('Did you mean b:y?')],
     ['product', feed(...Array(10).fill('')), expect.stringContaining('<item> (10)')],
   ])('the wrong tag %s lists those that were seen', async (tag, xml, error) =>
@@ -168,6 +171,13 @@ test("a record reaches its ancestors and the feed's head, and // stays inside it
   ];
   const { values } = await readNodes(xml, (node) => queries.map((query) => node.xpath(query).getAll()).join(' '));
   expect(values).toEqual(['1 2 T a a 2 0', '2 2 T b b 2 0']);
+});
+
+test('a long list in the head does not push the rest of it out', async () => {
+  const xml = `<shop><all>${'<c>x</c>'.repeat(600)}</all><currency>EUR</currency><group><name>G</name><item/></group></shop>`;
+  expect((await readNodes(xml, (node) => node.xpath('concat(../name, /shop/currency)').get())).values).toEqual([
+    'GEUR',
+  ]);
 });
 
 test('it reads no further ahead than a chunk or two, and lets the stream go when it is left', async () => {

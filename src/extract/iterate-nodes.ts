@@ -44,6 +44,14 @@ export async function* iterateNodes(input: XmlInput, options: IterateOptions): A
   if (!options?.tag)
     throw new MannerlyError('bad-usage', "iterateNodes needs the records' tag, as in { tag: 'item' }.");
   const isResponse = input instanceof Object && 'headers' in input && 'body' in input;
+  if (isResponse && !input.ok)
+    throw new MannerlyError('bad-document', `The response has the status ${input.status}, so it holds no feed.`);
+  if (!isResponse && !(Symbol.iterator in Object(input) || Symbol.asyncIterator in Object(input))) {
+    throw new MannerlyError(
+      'bad-usage',
+      'iterateNodes takes a stream, a Response, bytes or a string. Await a promise first.',
+    );
+  }
   const opening = {
     onWarning: options.onWarning ?? emitWarning,
     contentType: (isResponse && input.headers.get('content-type')) || '',

@@ -1,4 +1,4 @@
-import { elementsIn, type HtmlDocument, type TreeNode } from '../documents/index.ts';
+import { elementsIn, type HtmlDocument, TreeNode } from '../documents/index.ts';
 import { lazy } from '../lazy.ts';
 
 const whatwg = lazy<typeof import('@exodus/bytes/whatwg.js')>('@exodus/bytes/whatwg.js');
@@ -24,6 +24,14 @@ const LINK_ATTRIBUTE = new Map([
 ]);
 
 export const baseAt = (url: string | undefined): Base => ({ resolve: (reference) => URL.parse(reference, url) });
+
+/** The base for a reference that was found in a node, by the `xml:base` of the elements around it. */
+export function baseFor(found: unknown, base: Base): Base {
+  if (!(found instanceof TreeNode) || found.scope.isHtml) return base;
+  const outer = baseFor(found.parent, base);
+  const own = found.attribute('xml:base');
+  return own === undefined ? outer : baseAt(outer.resolve(own)?.href);
+}
 
 /** The link that a reference makes, if it leads to an http or https URL. */
 export function linkTo(base: Base, reference: string, nofollow = false): Link[] {

@@ -56,6 +56,16 @@ describe('JSON', () => {
   });
 });
 
+test.each([
+  ['{"rows": [[1, "a"]]}', '$.rows[*]', [1]],
+  ['{"rows": [[1], [2]]}', 'rows', [1, 2]],
+  ['{"rows": null}', 'rows', []],
+])('each in %s as %s', async (text, json, found) => {
+  expect((await readWith(text, { each: { json }, fields: { first: { json: '$[0]' } } })).values).toEqual(
+    found.map((first) => ({ first })),
+  );
+});
+
 describe('CSV', () => {
   const fields = { name: { column: 'Name' }, price: { column: 'Unit price', type: 'number' } };
   const CLEAN = 'Name,Unit price,Note\nLámpara,12.5,"a, b"\n"Arc ""XL""",3,\n';
@@ -79,6 +89,17 @@ describe('CSV', () => {
         { name: 'Arc "XL"', price: 3 },
       ],
       error: undefined,
+    });
+  });
+
+  test.each([
+    ['Name,Size\nA,1\nPipe,"12\nRod,5\nBar,"7"\n', ['A'], /^line 3: a quote is not closed/],
+    ['Name,Size\n"""A""\nB",1\n"C" ,2\n', ['"A" B', 'C']],
+    ['Who,Size\nA,1\nName,2\nB,3\n', [null, null, null]],
+  ])('quotes and headers (%#)', async (text, names, error = undefined) => {
+    expect(await readWith(text, { fields })).toMatchObject({
+      values: names.map((name) => ({ name })),
+      error: error && expect.stringMatching(error),
     });
   });
 
@@ -149,6 +170,17 @@ describe('structured data', () => {
     ]);
   });
 
+  test('what the product lacks is not taken from another', async () => {
+    const other = { ...LAMP, name: 'Other' };
+    const html = jsonLd([{ '@type': 'Product', name: 'Main', isRelatedTo: other }, other]).replace('}]<', '},]<');
+    const read = async (rules) => (await readWith(html, rules, { contentType: 'text/html' })).values;
+    expect(await read({ fields })).toEqual([{ name: 'Main', price: null, brand: null, image: null }]);
+    expect(await read({ fields, each: { structured: 'Product' } })).toMatchObject([
+      { name: 'Main' },
+      { name: 'Other' },
+    ]);
+  });
+
   test('each gives a record for every thing of a type', async () => {
     const html = `<meta property=og:title content=Shop>${jsonLd({ '@type': 'ItemList', itemListElement: [{ item: LAMP }, { item: { ...LAMP, name: 'Two' } }] })}`;
     const rules = {
@@ -162,6 +194,27 @@ describe('structured data', () => {
 });
 
 describe('XML', () => {
+  test('a link to the next page is found after the records, by its xml:base', async () => {
+    const xml = '<r xml:base="/oai/"><list><item><a href="1"/></item><next href="2"/><token>7</token></list></r>';
+    const result = await readWith(xml, {
+      each: { tag: 'item' },
+      fields: { a: { xpath: 'a/@href', type: 'url' } },
+      links: [{ xpath: '//next' }, { xpath: "concat('?t=', //token)" }],
+    });
+    expect([result.values, hrefs(result)]).toEqual([
+      [{ a: 'https://a.example/oai/1' }],
+      ['https://a.example/oai/2', 'https://a.example/?t=7'],
+    ]);
+  });
+
+  test('records with no end tag stay apart in a document that is read whole', async () => {
+    const { values } = await readWith('<r><item><id>1</id><item><id>2</id></item></r>', {
+      each: { xpath: '//item' },
+      fields: { ids: { xpath: '//id', many: true } },
+    });
+    expect(values).toEqual([{ ids: ['1'] }, { ids: ['2'] }]);
+  });
+
   const ATOM = `<feed xmlns="http://www.w3.org/2005/Atom"><title>T</title>
     <entry><id>1</id><link href="/1"/><content><![CDATA[<p>One</p>]]></content></entry><entry><id>2</id></entry>
     <link rel="next" href="/page2"/></feed>`;

@@ -14,7 +14,7 @@ import {
   xmlRecords,
 } from '../documents/index.ts';
 import { compileFields, type Extracted, type FieldRule } from './fields.ts';
-import { addressesIn, type Base, baseAt, type Link, linkTo, Page } from './page.ts';
+import { addressesIn, type Base, baseAt, baseFor, type Link, linkTo, Page } from './page.ts';
 import { compileRule, type Found, holdingsOf, type Item, kindOf, type Rule, type RuleKind } from './rules.ts';
 
 export interface ReaderRules extends NamespaceOptions {
@@ -77,6 +77,9 @@ export class Reader {
   readonly #recordFormats: Format[];
   readonly #readFields: ReturnType<typeof compileFields>;
   readonly #findEach: ReturnType<typeof compileRule> | undefined;
+  /** `$.items` means what `$.items[*]` does. The items of `$.rows[*]` may be lists themselves. */
+  readonly #opensLists: boolean;
+  readonly #findList: ReturnType<typeof compileRule> | undefined;
   readonly #findLinks: ReturnType<typeof compileRule>[];
 
   constructor(rules: ReaderRules) {
@@ -87,6 +90,10 @@ export class Reader {
     this.#readFields = compileFields(fields, rules, locale);
     if (each?.tag) checkTags(each.tag);
     this.#findEach = each && !each.tag ? compileRule(each, rules) : undefined;
+    this.#opensLists = !each?.json?.includes('*') && !each?.json?.includes('?');
+    this.#findList = each?.json
+      ? compileRule({ json: each.json.replace(/(?<!\.)(?:\[\*\]|\.\*)$/, '') || '$' })
+      : undefined;
     this.#findLinks = links.map((rule) => compileRule(rule, rules));
   }
 
@@ -105,15 +112,15 @@ export class Reader {
     const base = page ?? baseAt(url);
     let isFirst = true;
     const partOf = (whole: Item, records?: Item[]): Part => {
-      const items =
-        wantsRecords && this.#recordFormats.includes(format) ? (records ?? this.#itemsIn(whole)) : undefined;
+      const takesRecords = wantsRecords && this.#recordFormats.includes(format);
+      const items = takesRecords ? (records ?? this.#itemsIn(whole)) : [];
       const place = { page: whole, base };
-      const part: Part = { records: [], links: this.#linksIn(whole, base) };
+      const part: Part = { records: [], links: this.#linksIn(whole, base, !!records?.length) };
       for (const item of items ?? []) {
         part.records.push(this.#readFields(item, place, isFirst));
         isFirst = false;
       }
-      if (items?.length === 0 && isFirst && !records) part.holdings = holdingsOf(whole, this.#rules.each ?? {});
+      if (!items && isFirst) part.holdings = holdingsOf(whole, this.#rules.each ?? {});
       return part;
     };
     return { page, parts: this.#parts(body, format, page, partOf) };
@@ -132,7 +139,7 @@ export class Reader {
       const wanted = Object.values(fields).flatMap(({ column }) => column ?? []);
       for await (const rows of csvRows(body, { wanted })) yield lazily(rows, (row) => partOf({ row }));
     } else if (format !== 'xml') {
-      for await (const values of jsonValues(body, given && format === 'jsonl'))
+      for await (const values of jsonValues(body, format === 'jsonl' ? true : given ? false : undefined))
         yield lazily(values, (json) => partOf({ json }));
     } else if (each?.tag) {
       // The document holds the feed's head and the record at hand, so rules for the whole of it work as it streams.
@@ -153,22 +160,35 @@ export class Reader {
     }
   }
 
-  #itemsIn(whole: Item): Item[] {
+  /** Nothing, if `each` finds not even an empty list. */
+  #itemsIn(whole: Item): Item[] | undefined {
     if (!this.#findEach) return [whole];
     const found: Found[] = [];
     this.#findEach(whole, (one) => void found.push(one));
-    return found.flatMap((one): Item[] => {
+    const items = found.flatMap((one): Item[] => {
       if (one instanceof TreeNode) return [{ node: one, isRecord: true }];
-      if (typeof one === 'string') return [];
-      // `$.items` means what `$.items[*]` does.
-      const values = found.length === 1 && Array.isArray(one.json) ? one.json : [one.json];
+      if (typeof one === 'string' || one.json === null) return [];
+      const values = this.#opensLists && Array.isArray(one.json) ? one.json : [one.json];
       return values.map((json) => ({ json, node: one.isStructured ? whole.node : undefined }));
     });
+    if (items.length > 0) return items;
+    let hasList = false;
+    this.#findList?.(whole, () => {
+      hasList = true;
+    });
+    return hasList ? [] : undefined;
   }
 
-  #linksIn(whole: Item, base: Base): Link[] {
-    const references: string[] = [];
-    for (const find of this.#findLinks) find(whole, (found) => void references.push(...referencesIn(found)));
-    return references.flatMap((reference) => (reference.trim() ? linkTo(base, reference) : []));
+  /** While a feed streams, text that an expression has put together may lack a piece that is still to come. */
+  #linksIn(whole: Item, base: Base, isStreaming: boolean): Link[] {
+    const links: Link[] = [];
+    for (const find of this.#findLinks) {
+      find(whole, (found) => {
+        if (isStreaming && typeof found === 'string') return;
+        for (const reference of referencesIn(found))
+          if (reference.trim()) links.push(...linkTo(baseFor(found, base), reference));
+      });
+    }
+    return links;
   }
 }

@@ -12,7 +12,7 @@ import { lazy } from '../lazy.ts';
 import { didYouMean } from '../nearest.ts';
 import { clipped } from '../wording.ts';
 import { compileCss } from './css.ts';
-import { dataIn, isOfType, parsePath, type StructuredValue, typesOf, valuesAt } from './structured.ts';
+import { dataIn, firstOf, isOfType, parsePath, type StructuredValue, typesOf, valuesAt } from './structured.ts';
 import { compileXPath } from './xpath/compile.ts';
 import { asString } from './xpath/values.ts';
 
@@ -38,6 +38,11 @@ export type Found = TreeNode | string | { json: unknown; isStructured?: false } 
 
 /** Calls `take` with each thing that it finds, until that returns true. */
 export type Finder = (item: Item, take: (found: Found) => unknown) => void;
+
+interface RuleOptions extends NamespaceOptions {
+  /** One value is wanted. What the first thing on a page lacks must not be taken from another. */
+  isSingle?: boolean;
+}
 
 export const kindOf = (rule: Rule): RuleKind => RULE_KINDS.find((kind) => rule[kind] !== undefined) ?? 'css';
 
@@ -91,23 +96,20 @@ function columnFinder(name: string): Finder {
   };
 }
 
-function structuredFinder(text: string): Finder {
+function structuredFinder(text: string, { isSingle }: RuleOptions): Finder {
   const { type, keys } = parsePath(text);
   return ({ node, json }, take) => {
     const { things = [], byId = new Map() } = node ? dataIn(node) : {};
     // A page that says a thing in several ways is heard once, in the first that has it.
     for (const some of json === undefined ? things : [[json]]) {
-      const values = valuesAt(
-        some.filter((thing) => isOfType(thing, type)),
-        keys,
-        byId,
-      );
+      const ofType = some.filter((thing) => isOfType(thing, type));
+      const values = valuesAt(isSingle ? firstOf(ofType) : ofType, keys, byId);
       if (values.length > 0) return void values.some(take);
     }
   };
 }
 
-const FINDERS: Record<RuleKind, (text: string, options: NamespaceOptions) => Finder> = {
+const FINDERS: Record<RuleKind, (text: string, options: RuleOptions) => Finder> = {
   css: cssFinder,
   xpath: xpathFinder,
   json: jsonFinder,
@@ -116,7 +118,7 @@ const FINDERS: Record<RuleKind, (text: string, options: NamespaceOptions) => Fin
 };
 
 /** @throws {MannerlyError} `bad-rule`, which says what is wrong with it. */
-export const compileRule = (rule: Rule, options: NamespaceOptions = {}): Finder =>
+export const compileRule = (rule: Rule, options: RuleOptions = {}): Finder =>
   FINDERS[kindOf(rule)](rule[kindOf(rule)] ?? '', options);
 
 /** What an item does hold, for a rule that has found nothing in it. */

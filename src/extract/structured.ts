@@ -18,13 +18,13 @@ const shortName = (uri: unknown): string => String(uri).replace(/^.*[/#:]/, '');
 export const typesOf = (thing: Thing): string[] => [thing['@type'] ?? []].flat().map(shortName);
 
 function fromJsonLd(script: TreeNode): unknown {
-  // Pages wrap it in comments, and leave line breaks in its strings.
+  // Pages wrap it in comments, leave line breaks in its strings, and end its lists with a comma.
   const text = script.text.replace(
     /^\s*(?:<!--|(?:\/\/|\/\*)\s*<!\[CDATA\[(?:\s*\*\/)?)|(?:-->|(?:\/\/|\/\*)\s*\]\]>(?:\s*\*\/)?|;)\s*$/g,
     '',
   );
   try {
-    return parseJson(text.replace(/[\n\r\t]/g, ' '));
+    return parseJson(text.replace(/[\n\r\t]/g, ' ').replace(/("[^"\\]*(?:\\.[^"\\]*)*")|,(?= *[}\]])/g, '$1'));
   } catch (error) {
     if (error instanceof MannerlyError) return undefined;
     throw error;
@@ -154,13 +154,27 @@ export function dataIn(scope: TreeNode): Data {
   return data;
 }
 
-/** The outer ones first, so that a page's own product comes before those that it only mentions. */
+/** The outer ones first. A product inside a product is one that it only mentions, and is left out. */
 function thingsIn(values: unknown[]): Thing[] {
-  const all = [...values];
-  for (const value of all)
-    if (value instanceof Object && !(value instanceof Visible))
-      for (const inner of Object.values(value)) all.push(inner);
-  return all.filter((value): value is Thing => isThing(value) && typesOf(value).length > 0);
+  const things: Thing[] = [];
+  const all = values.map((value) => ({ value, within: [] as string[] }));
+  for (const { value, within } of all) {
+    if (!(value instanceof Object) || value instanceof Visible) continue;
+    const types = isThing(value) ? typesOf(value) : [];
+    if (types.some((type) => within.includes(type))) continue;
+    if (types.length > 0) things.push(value as Thing);
+    const around = [...within, ...types];
+    for (const inner of Object.values(value)) all.push({ value: inner, within: around });
+  }
+  return things;
+}
+
+/** The first thing, with any others that are more about the same one. */
+export function firstOf(things: unknown[]): unknown[] {
+  const [first = {}] = things as Thing[];
+  const isSame = (thing: Thing): boolean =>
+    ['@id', 'name'].some((key) => typeof first[key] === 'string' && first[key] === thing[key]);
+  return (things as Thing[]).filter((thing) => thing === first || isSame(thing));
 }
 
 const KINDS: Record<string, RegExp> = { Article: /Article$|^BlogPosting$/, Offer: /Offer$/, Event: /Event$/ };

@@ -35,14 +35,16 @@ export interface Task {
 }
 
 /**
- * A URL that is offered to the frontier. A run takes each once for each source and callback,
- * and once more for other data that comes at no greater depth. So no record loses its page, and no cycle goes on for ever.
+ * A URL that is offered to the frontier. A run takes each once for each source and task.
+ * A callback that leads back to itself could make new data for ever, so then a URL that it has had at a lesser depth is left.
  */
 export interface Offer {
   source: string;
   url: string;
   host: string;
   task?: Task | undefined;
+  /** The callbacks that led here. */
+  lineage?: string[] | undefined;
   /** Links from a start URL. A redirect adds none. */
   depth: number;
   /** The page that linked to it. Null for a start URL, and for where one redirects. */
@@ -58,11 +60,16 @@ export interface Skip {
   detail?: string | undefined;
 }
 
+/** How much of a feed is committed: the items that were read, and the records that came of them. */
+export interface Progress {
+  items: number;
+  records: number;
+}
+
 /** A URL that waits in the frontier. */
 export interface Entry extends Omit<Offer, 'skip'> {
   id: number;
-  /** How many parts of its feed are committed. */
-  partsDone: number;
+  done?: Progress | undefined;
 }
 
 /** The right to work through one host's part of a run's frontier. */
@@ -97,8 +104,8 @@ export interface Tally {
 /** All that comes of one entry, or of one part of a feed. It is committed whole or not at all. */
 export interface Visit {
   entry: Entry;
-  /** More is to come, and the entry goes on waiting with this many parts done. */
-  partsDone?: number | undefined;
+  /** More is to come, and the entry goes on waiting with this much done. */
+  done?: Progress | undefined;
   evidence?: Evidence | undefined;
   /** The fetch that brought the bytes, in this run or an earlier one. */
   origin?: { fetch: string; revalidatedAt: number | null } | undefined;

@@ -36,7 +36,11 @@ export async function* nodesOf(spider: XMLFeedSpider, response: SpiderResponse):
 }
 
 const objectOf = ({ columns, cells }: Row): Record<string, string> =>
-  Object.fromEntries(columns.flatMap((column, index) => (column ? [[column, cells[index] ?? '']] : [])));
+  Object.fromEntries(
+    columns.flatMap((column, index) =>
+      column && columns.indexOf(column) === index ? [[column, cells[index] ?? '']] : [],
+    ),
+  );
 
 export async function* rowsOf(
   spider: CSVFeedSpider,

@@ -3,7 +3,7 @@ import { Selector } from '../../extract/index.ts';
 import { SpiderRequest } from './response.ts';
 
 function isPlain(value: object): boolean {
-  return !(value instanceof Selector || value instanceof URL || value instanceof Promise);
+  return !(value instanceof Selector || value instanceof URL || value instanceof Date);
 }
 
 /** Passes on each record and request of whatever a callback has returned. Gives a promise only if there is something to wait for. */

@@ -4,10 +4,12 @@ import { didYouMean } from '../../nearest.ts';
 import { checkSpiderSettings } from '../../plan/index.ts';
 import { CSVFeedSpider, SitemapSpider, Spider, XMLFeedSpider } from './spiders.ts';
 
-const KNOWN = [XMLFeedSpider, CSVFeedSpider, SitemapSpider].flatMap((kind) => [
-  ...Object.keys(new kind()),
-  ...Object.getOwnPropertyNames(kind.prototype),
-]);
+/** The settings and methods that the kinds of spider have. */
+export const SETTINGS = [
+  ...new Set([XMLFeedSpider, CSVFeedSpider, SitemapSpider].flatMap((Kind) => namesOf(new Kind()))),
+];
+
+const bare = (name: string): string => name.replaceAll('_', '').toLowerCase();
 
 /** The names of the spider's own settings and methods, and of its classes'. */
 export function namesOf(spider: Spider): string[] {
@@ -24,8 +26,11 @@ export function callbackOf(spider: Spider, name: string): (...args: unknown[]) =
 }
 
 /** A domain may be written with a scheme, a port or a leading dot. */
-const hostnameOf = (domain: string): string =>
-  new URL(domain.includes('://') ? domain : `http://${domain.replace(/^\*?\./, '')}`).hostname;
+function hostnameOf(domain: string): string {
+  const url = URL.parse(domain.includes('://') ? domain : `http://${domain.replace(/^\*?\./, '')}`);
+  if (!url || domain.includes(',')) throw new Error(`allowedDomains has "${domain}", which is not one host's name`);
+  return url.hostname;
+}
 
 /** Checks a spider before any request, and gives its settings in their normal form. */
 export function settingsOf(spider: Spider) {
@@ -35,10 +40,11 @@ export function settingsOf(spider: Spider) {
       'crawl takes an instance of a Spider, as in crawl(new Lamps(), { identity }).',
     );
   try {
-    for (const name of namesOf(spider).filter((one) => one.includes('_'))) {
-      const meant = name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-      if ([...KNOWN, 'adaptResponse', 'processResults'].includes(meant))
-        throw new Error(`${name} is written ${meant} here`);
+    for (const name of namesOf(spider)) {
+      const meant = SETTINGS.find(
+        (known) => known !== name && /[A-Z]|^itertag/.test(known) && bare(known) === bare(name),
+      );
+      if (meant) throw new Error(`${name} is written ${meant} here`);
     }
     const { name, startUrls, requestHeaders, limits, allowedDomains } = spider;
     const sitemapUrls = spider instanceof SitemapSpider ? spider.sitemapUrls : undefined;

@@ -14,7 +14,7 @@ import { gatherSitemap, leadsFromRobots, robotsLead, sitemapLead, urlsOf } from 
 import { nodesOf, rowsOf } from './feeds.ts';
 import { SpiderRequest, SpiderResponse } from './response.ts';
 import { eachResult } from './results.ts';
-import { callbackOf, namesOf, settingsOf } from './settings.ts';
+import { callbackOf, namesOf, SETTINGS, settingsOf } from './settings.ts';
 import { CSVFeedSpider, SitemapSpider, Spider, XMLFeedSpider } from './spiders.ts';
 
 /** Told of a fault in a document, and of an error in a callback, the first time that a document shows it. */
@@ -105,17 +105,13 @@ class SpiderSource implements JobSource {
   ): AsyncGenerator<Harvest> {
     const spider = this.#spider;
     const { callback = 'parse', data } = fetched.task ?? {};
-    let kinds = 0;
+    const told = new Set<string>();
     const report = (name: string, error: unknown): void => {
-      const message = kinds < MOST_ERRORS ? clipped(messageOf(error), 300) : 'and other errors';
-      if (
-        !basket.count(['error', name, message], {
-          text: error instanceof Error ? clipped(error.stack ?? '', 2000) : '',
-        })
-      )
-        return;
-      kinds += 1;
-      tell({ line: null, message: `${name} failed: ${message}` });
+      const own = clipped(messageOf(error), 300);
+      const message = told.has(own) || told.size < MOST_ERRORS ? own : 'and other errors';
+      basket.count(['error', name, message], { text: error instanceof Error ? clipped(error.stack ?? '', 2000) : '' });
+      if (!told.has(message)) tell({ line: null, message: `${name} failed: ${message}` });
+      told.add(message);
     };
     /** What a callback has given before it throws is kept, and the run goes on. */
     const attempt = (name: string, call: () => unknown, take: (result: object) => void): Promise<void> | undefined => {
@@ -182,24 +178,21 @@ class SpiderSource implements JobSource {
       return report('adaptResponse', error);
     }
     const name = spider instanceof XMLFeedSpider ? 'parseNode' : 'parseRow';
+    const processes = spider.processResults !== XMLFeedSpider.prototype.processResults;
     const [parseOne, keepOne] = [callbackOf(spider, name), keep(name)];
     for await (const some of spider instanceof XMLFeedSpider ? nodesOf(spider, response) : rowsOf(spider, response)) {
       for (const one of some) {
         if (basket.isFull) yield basket.takePart();
+        if (!basket.beginItem()) continue;
         const results: object[] = [];
         // Most callbacks are not async, and a feed has many records.
         const parsing = attempt(
           name,
           () => parseOne(response, one),
-          (result) => results.push(result),
+          processes ? (result) => results.push(result) : keepOne,
         );
         if (parsing) await parsing;
-        const processing = attempt(
-          spider.processResults === XMLFeedSpider.prototype.processResults ? name : 'processResults',
-          () => spider.processResults(response, results),
-          keepOne,
-        );
-        if (processing) await processing;
+        if (processes) await attempt('processResults', () => spider.processResults(response, results), keepOne);
       }
     }
   }
@@ -207,6 +200,13 @@ class SpiderSource implements JobSource {
   #keepRecord(basket: Basket, record: object, callback: string): void {
     if ('_provenance' in record)
       throw new MannerlyError('bad-usage', "_provenance is the name of a record's receipt. Choose another.");
+    for (const [field, value] of Object.entries(record)) {
+      if (!(value instanceof Promise || value instanceof Map || value instanceof Set)) continue;
+      throw new MannerlyError(
+        'bad-usage',
+        `The field ${field} is a ${value.constructor.name}, which JSON cannot hold.`,
+      );
+    }
     basket.addRecord({ ...record }, { key: null, problems: [], rule: `callback:${callback}` });
   }
 
@@ -239,14 +239,16 @@ export function compileSpider(spider: Spider, conduct: { identity: { token: stri
   const start = source.start.map(({ url }) => url.href);
   const code = namesOf(spider)
     .map((name) => Reflect.get(spider, name))
-    .filter((value) => typeof value === 'function')
-    .map(String);
+    .filter((value) => typeof value === 'function');
+  const settings = SETTINGS.filter((name) => name !== 'requestHeaders').map((name) => Reflect.get(spider, name));
+  const asText = (_: string, value: unknown): unknown =>
+    value instanceof RegExp || value instanceof Function ? String(value) : value;
   return {
     name: source.name,
     definition: { spider: source.name, start, ...conduct },
     // As with a plan, records that different code has made must not share a run.
     fingerprint: createHash('sha256')
-      .update(JSON.stringify([conduct.identity.token, start, code]))
+      .update(JSON.stringify([conduct.identity.token, settings, code], asText))
       .digest('hex'),
     layout: [{ name: source.name, isOpen: true, fields: [] }],
     sources: [source],

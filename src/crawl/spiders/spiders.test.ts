@@ -139,6 +139,21 @@ describe('a Spider', () => {
     ]);
   });
 
+  test('gives a page to each listing that leads to it', async () => {
+    const { site, run } = await spiderWorld({ '*': page() });
+    const { values } = await run(Spider, {
+      parse: (response, data) => [
+        response.follow('/x', 'parseItem', { n: data?.n ?? 1 }),
+        data ? null : response.follow('/2', 'parse', { n: 2 }),
+      ],
+      parseItem: (_, data) => data,
+    });
+    expect([values, site.asked()]).toEqual([
+      [{ n: 1 }, { n: 2 }],
+      ['/', '/x', '/2'],
+    ]);
+  });
+
   test("keeps a request's callback and data across a restart", async () => {
     const { site, run } = await spiderWorld({ '*': page() });
     const stop = new AbortController();
@@ -168,6 +183,8 @@ describe('a Spider', () => {
     [Spider, { startUrls: [] }, /startUrls is empty/],
     [Spider, { startUrls: 'shop.example' }, /not a whole URL/],
     [Spider, { start_urls: [] }, /start_urls is written startUrls/],
+    [Spider, { allowedDomains: 'a.example, b.example' }, /allowedDomains has/],
+    [XMLFeedSpider, { iterTag: 'a' }, /iterTag is written itertag/],
     [XMLFeedSpider, { iterator: 'sax' }, /iternodes, xml or html/],
     [XMLFeedSpider, { itertag: '//item' }, /is not a tag/],
     [XMLFeedSpider, { parse_node() {} }, /parse_node is written parseNode/],
@@ -235,6 +252,27 @@ describe('an XMLFeedSpider', () => {
     },
   );
 
+  test.each([
+    ['goes on after the records that were read, whatever came of them', 'item', 2950],
+    ['begins anew if a setting has changed', ['item', 'other'], 3000],
+  ])('a feed that was stopped %s', async (_, itertag, count) => {
+    const { run } = await spiderWorld({
+      '/': xml(`<r>${Array.from({ length: 3000 }, (_, id) => `<item id="${id}"/>`).join('')}</r>`),
+    });
+    const stop = new AbortController();
+    function parseFlaky(_, { attrib: { id } }) {
+      if (id < 50 && !stop.signal.aborted) throw new Error('A look-up timed out.');
+      if (id === '500') stop.abort();
+      return { id };
+    }
+    expect((await run(XMLFeedSpider, { parseNode: parseFlaky }, { signal: stop.signal })).summary).toMatchObject({
+      outcome: 'stopped',
+      errors: [{ count: 50 }],
+    });
+    const { values } = await run(XMLFeedSpider, { parseNode: parseFlaky, itertag });
+    expect([values.length, new Set(values.map(({ id }) => id)).size]).toEqual([count, count]);
+  });
+
   test('warns when the html iterator is given XML', async () => {
     const { run } = await spiderWorld({ '/': xml(RSS) });
     const { values, warnings, summary } = await run(XMLFeedSpider, { iterator: 'html', parseNode });
@@ -271,6 +309,9 @@ describe('an XMLFeedSpider', () => {
 
 test.each([
   ['Prices\n\nid;name\n1;"a;b"\n', {}],
+  ['id,name\n1,a;b,\n', {}],
+  ['"Source",\n\nid,name,\n1,a;b,\n', {}],
+  [',id,name\n0,1,a;b\n', {}],
   ["1|'a;b'\n", { delimiter: '|', quotechar: "'", headers: ['id', 'name'] }],
 ])('a CSVFeedSpider gives each row by its columns (%#)', async (body, settings) => {
   const { run } = await spiderWorld({ '/': typed('text/csv', body) });

@@ -33,6 +33,7 @@ export class XmlParser implements Handler {
   readonly #keptBefore: number[] = [];
   /** Open elements down to this depth have held a record. */
   #holdersDepth = 0;
+  #lastHolder: TreeNode | undefined;
 
   /** Unless it `keepsAll`, the tree holds only the record that was last given, its ancestors and the feed's head. */
   constructor(onWarning: OnWarning, isRecord?: (element: TreeNode) => boolean, keepsAll = !isRecord) {
@@ -104,6 +105,8 @@ export class XmlParser implements Handler {
     this.#hasRoot = true;
     if (!this.#isRecord) return;
     if (this.#isRecord(element)) {
+      this.#lastHolder?.unlink();
+      this.#lastHolder = undefined;
       this.#record = element;
       this.#recordStart = this.#scanner.offset;
       this.#holdersDepth = this.#depth - 1;
@@ -195,13 +198,34 @@ export class XmlParser implements Handler {
     } else if (this.#record) {
       // A record that is inside another is whole or not in its own right, should the two be parted.
       if (!hasEndTag) element.value = 'unclosed';
-    } else if (!this.#keepsAll && !this.#isInHead() && this.#depth > 1) {
-      element.unlink();
-      this.#kept = this.#keptBefore[this.#depth] ?? 0;
+    } else if (!this.#isRecord) {
+      if (!hasEndTag) this.#letNamesakesOut(element);
+    } else if (!this.#keepsAll && this.#depth > 1) {
+      this.#keepOrDrop(element);
     }
     this.#open = element.parent ?? this.document;
     this.#depth -= 1;
     if (this.#holdersDepth > this.#depth) this.#holdersDepth = this.#depth;
+  }
+
+  /** What has held records stays until the next record, since a link to the next page often comes at its end. */
+  #keepOrDrop(element: TreeNode): void {
+    const before = this.#keptBefore[this.#depth] ?? 0;
+    // One long list must not use up the room for the head's other parts.
+    if (this.#isInHead() && this.#kept - before <= MOST_KEPT / 2) return;
+    if (this.#depth <= this.#holdersDepth) this.#lastHolder = element;
+    else element.unlink();
+    this.#kept = before;
+  }
+
+  /** Where no tag names the records, an element with no end tag still does not take in the next of its kind. */
+  #letNamesakesOut(element: TreeNode): void {
+    const { children } = element;
+    const first = children.findIndex(({ name }) => name.qualified === element.name.qualified);
+    for (const child of first < 0 ? [] : children.slice(first)) {
+      child.unlink();
+      element.parent?.append(child);
+    }
   }
 
   #give(records: TreeNode[]): void {

@@ -70,10 +70,18 @@ class TagFinder {
       const names = [...seen.keys()].filter((name) => localOf(name) !== `${localOf(tag)}s`);
       const local = nearest(localOf(tag), names.map(localOf));
       const meant = names.find((name) => localOf(name) === local);
-      const mend = meant === tag ? ' Its namespace is not the one given.' : meant ? ` Did you mean ${meant}?` : '';
+      const isPage = [...seen.keys()][0]?.toLowerCase() === 'html';
+      const mend = isPage
+        ? ' It is a web page.'
+        : meant === tag
+          ? ' Its namespace is not the one given.'
+          : meant
+            ? ` Did you mean ${meant}?`
+            : '';
       const message = `There is no <${tag}>. The feed has ${censusOf(seen) || 'nothing else'}.${mend}`;
       const isWrong =
-        this.#tags.every(({ isFound }) => !isFound) && (meant || [...seen.values()].some((count) => count >= MANY));
+        this.#tags.every(({ isFound }) => !isFound) &&
+        (meant || isPage || [...seen.values()].some((count) => count >= MANY));
       if (isWrong) throw new DocumentError('no-match', null, message);
       onWarning({ line: null, message });
     }

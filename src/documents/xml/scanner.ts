@@ -144,9 +144,22 @@ export class XmlScanner {
     if (text.slice(at + 2, at + 9).toUpperCase() === 'DOCTYPE') return this.#doctype(text, at);
     if (!text.startsWith('<!--', at)) return NONE;
     const end = text.indexOf('-->', at + 4);
+    if (end < 0 && !this.#isEnded) return MORE;
+    const content = text.slice(at + 4, end < 0 ? undefined : end);
+    if (this.#swallowedEnd(content, '<!--', end < 0) >= 0) return NONE;
     if (end < 0) return MORE;
-    this.#handler.note('comment', '', text.slice(at + 4, end));
+    this.#handler.note('comment', '', content);
     return end + 3;
+  }
+
+  /**
+   * A section or a comment that was never ended takes the end of one in a later record for its own, and would merge the two.
+   * Gives the place in it of the open record's end tag, if that is so.
+   */
+  #swallowedEnd(content: string, opening: string, isEndless: boolean): number {
+    const record = this.#handler.recordName?.qualified;
+    const end = record && (isEndless || content.includes(opening)) ? content.indexOf(`</${record}>`) : -1;
+    return end >= 0 && !content.slice(0, end).includes(`<${record}`) ? end : -1;
   }
 
   #name(text: string, from: number): Name {
@@ -254,12 +267,9 @@ export class XmlScanner {
     const end = text.indexOf(']]>', at + 9);
     if (end < 0 && !this.#isEnded) return MORE;
     const content = text.slice(at + 9, end < 0 ? undefined : end);
-    const { recordName, openName } = this.#handler;
-    // A section that was never ended takes the next record's `]]>` for its own, and would merge the two.
-    const recordEnd =
-      recordName && (end < 0 || content.includes('<![CDATA[')) ? content.indexOf(`</${recordName.qualified}>`) : -1;
-    if (recordEnd >= 0 && !content.slice(0, recordEnd).includes(`<${recordName?.qualified}`)) {
-      const ownEnd = content.lastIndexOf(`</${openName?.qualified}>`, recordEnd);
+    const recordEnd = this.#swallowedEnd(content, '<![CDATA[', end < 0);
+    if (recordEnd >= 0) {
+      const ownEnd = content.lastIndexOf(`</${this.#handler.openName?.qualified}>`, recordEnd);
       const length = ownEnd < 0 ? recordEnd : ownEnd;
       this.warn('A CDATA section lacks its ]]>, and is ended with its element.');
       this.#handler.text(content.slice(0, length));

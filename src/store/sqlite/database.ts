@@ -153,3 +153,5 @@ export class Database {
 
 export const toJson = (value: unknown): string | null =>
   value === undefined || value === null ? null : JSON.stringify(value);
+
+export const fromJson = <Value>(json: string | null): Value | undefined => (json ? JSON.parse(json) : undefined);

@@ -1,5 +1,5 @@
 import type { EarlierAnswer, Entry, Frontier, Lease, SkipGroup, Visit } from '../store.ts';
-import { type Database, toJson } from './database.ts';
+import { type Database, fromJson, toJson } from './database.ts';
 import { keepEvidence } from './memory.ts';
 import { countWaiting, keepOffers } from './offers.ts';
 import { closesLoop, keepRedirect } from './redirects.ts';
@@ -13,16 +13,16 @@ const holds = (db: Database, { run, host, token }: Lease): boolean =>
   !!db.get('SELECT 1 FROM queues WHERE run = ? AND host = ? AND token = ? AND holder IS NOT NULL', run, host, token);
 
 function commit(db: Database, lease: Lease, visit: Visit): boolean {
-  const { entry, evidence, origin, redirect, partsDone = 0, records = [], offers = [], tallies = [] } = visit;
+  const { entry, evidence, origin, redirect, done, records = [], offers = [], tallies = [] } = visit;
   const { run } = lease;
   if (evidence) keepEvidence(db, evidence);
   if (!holds(db, lease)) return false;
   const skip: Visit['skip'] = redirect && closesLoop(db, run, entry, redirect.offer) ? redirect.ifLoop : visit.skip;
   const { fetch = null, revalidatedAt = null } = origin ?? {};
-  const state = partsDone ? 'waiting' : skip?.retry ? 'retry' : skip ? 'skipped' : 'done';
+  const state = done ? 'waiting' : skip?.retry ? 'retry' : skip ? 'skipped' : 'done';
   const wasWaiting = db.run(
     `UPDATE frontier SET state = iif(?1 = 'retry' AND retried, 'skipped', ?1), reason = ?2, detail = ?3,
-       fetch = ?4, revalidated_at = ?5, leads_to = ?6, parts_done = ?7
+       fetch = ?4, revalidated_at = ?5, leads_to = ?6, done = ?7
      WHERE id = ?8 AND state = 'waiting'`,
     ...[
       state,
@@ -31,12 +31,12 @@ function commit(db: Database, lease: Lease, visit: Visit): boolean {
       fetch,
       revalidatedAt,
       redirect?.offer.url ?? null,
-      partsDone,
+      toJson(done),
       entry.id,
     ],
   );
   if (!wasWaiting) return true;
-  if (!partsDone) countWaiting(db, run, entry.host, -1);
+  if (!done) countWaiting(db, run, entry.host, -1);
   for (const { id, position, key, data, problems, rule = null } of records) {
     db.run(
       `INSERT INTO records (id, run, source, fetch, revalidated_at, position, key, data, problems, rule)
@@ -123,16 +123,18 @@ export function sqliteFrontier(db: Database): Frontier {
     async next(lease, most) {
       if (!holds(db, lease)) return [];
       return db
-        .all<WithJson<Entry, 'redirects' | 'task'>>(
-          `SELECT id, source, url, task, host, depth, referrer, redirects, parts_done AS partsDone
+        .all<WithJson<Entry, 'redirects' | 'task' | 'done' | 'lineage'>>(
+          `SELECT id, source, url, task, host, depth, referrer, redirects, done, lineage
            FROM frontier INDEXED BY frontier_waiting
            WHERE run = ? AND host = ? AND state = 'waiting' ORDER BY redirects IS NULL, retried, depth, id LIMIT CAST(? AS INTEGER)`,
           ...[lease.run, lease.host, most],
         )
         .map((row) => ({
           ...row,
-          task: row.task ? JSON.parse(row.task) : undefined,
-          redirects: JSON.parse(row.redirects) ?? undefined,
+          task: fromJson(row.task),
+          redirects: fromJson(row.redirects),
+          done: fromJson(row.done),
+          lineage: fromJson(row.lineage),
         }));
     },
     commit: (lease, visit) => db.write(() => commit(db, lease, visit)),
@@ -142,8 +144,8 @@ export function sqliteFrontier(db: Database): Frontier {
           `SELECT frontier.id AS entry, source, fetch, started_at AS fetchedAt, revalidated_at AS revalidatedAt,
              status, headers, hash AS raw, coalesce(size, 0) AS size
            FROM frontier JOIN fetches ON fetches.id = fetch LEFT JOIN raws ON raws.id = raw
-           WHERE frontier.run = ? AND frontier.url = ? AND (state IN ('done', 'skipped') OR parts_done > 0)
-           GROUP BY source, fetch, iif(parts_done > 0, frontier.id, 0)`,
+           WHERE frontier.run = ? AND frontier.url = ? AND (state IN ('done', 'skipped') OR done IS NOT NULL)
+           GROUP BY source, fetch, iif(done IS NOT NULL, frontier.id, 0)`,
           ...[run, url],
         )
         .map((row) => ({ ...row, headers: JSON.parse(row.headers) })),

@@ -98,7 +98,8 @@ export const MIGRATIONS: readonly string[] = [
     -- noted: only seen as a link. retry: skipped until the run is resumed.
     state TEXT NOT NULL CHECK (state IN ('noted', 'waiting', 'done', 'skipped', 'retry')),
     retried INTEGER NOT NULL DEFAULT 0,
-    parts_done INTEGER NOT NULL DEFAULT 0,
+    done TEXT, -- JSON, while its feed is half read
+    lineage TEXT, -- JSON
     reason TEXT,
     detail TEXT,
     fetch TEXT,

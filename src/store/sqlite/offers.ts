@@ -21,15 +21,15 @@ function isKnownAtLessDepth(db: Database, run: string, { url, source, task, dept
 export function keepOffers(db: Database, run: string, offers: Offer[]): void {
   const added = new Map<string, number>();
   for (const offer of offers) {
-    const { url, source, host, task, depth, referrer, redirects, skip } = offer;
-    if (task && isKnownAtLessDepth(db, run, offer)) continue;
+    const { url, source, host, task, lineage, depth, referrer, redirects, skip } = offer;
+    if (task && lineage?.includes(task.callback) && isKnownAtLessDepth(db, run, offer)) continue;
     const changed = db.run(
-      `INSERT INTO frontier (run, url, source, task, host, depth, referrer, redirects, state, reason, detail)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+      `INSERT INTO frontier (run, url, source, task, lineage, host, depth, referrer, redirects, state, reason, detail)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET state = 'waiting', reason = NULL, detail = NULL,
          depth = excluded.depth, referrer = excluded.referrer, redirects = excluded.redirects
        WHERE excluded.state = 'waiting' AND state = 'noted'`,
-      ...[run, url, source, taskText(offer), host, depth, referrer, toJson(redirects)],
+      ...[run, url, source, taskText(offer), toJson(lineage), host, depth, referrer, toJson(redirects)],
       ...[skip ? 'noted' : 'waiting', skip?.reason ?? null, skip?.detail ?? null],
     );
     if (changed && !skip) added.set(host, (added.get(host) ?? 0) + 1);

@@ -23,6 +23,7 @@ export class Basket {
   #leads: Lead[] = [];
   #characters = 0;
   #items = 0;
+  #itemsInPart = 0;
   readonly #itemsDone: number;
   /** A resumed feed shows the faults of its start again, so these wait for the last part. */
   readonly #warnings: Harvest['tallies'] = [];
@@ -35,11 +36,14 @@ export class Basket {
   /** Begins a feed's next item. False if it is committed already: a feed is resumed by reading its raw copy again. */
   beginItem(): boolean {
     this.#items += 1;
-    return this.#items > this.#itemsDone;
+    if (this.#items <= this.#itemsDone) return false;
+    this.#itemsInPart += 1;
+    return true;
   }
 
   get isFull(): boolean {
-    return this.#records.length + this.#leads.length >= PART_ITEMS || this.#characters >= PART_CHARACTERS;
+    const items = Math.max(this.#records.length + this.#leads.length, this.#itemsInPart);
+    return items >= PART_ITEMS || this.#characters >= PART_CHARACTERS;
   }
 
   addRecord(values: object, rest: Omit<Harvest['records'][number], 'data'>): void {
@@ -80,6 +84,7 @@ export class Basket {
       tallies: [...this.#subjects.values()],
     };
     this.#subjects.clear();
+    this.#itemsInPart = 0;
     [this.#records, this.#leads, this.#characters] = [[], [], 0];
     return part;
   }

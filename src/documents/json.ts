@@ -75,6 +75,8 @@ export async function* jsonValues(body: Body, isLines?: boolean): AsyncGenerator
       number += 1;
       const isBlank = !/\S/.test(line);
       if (!isBlank) asLines ??= isJson(line);
+      // Whatever its name says, this is the start of one document.
+      if (number === 1 && /^\s*[[{]\s*$/.test(line)) asLines = false;
       if (!asLines) whole += `${line}\n`;
       if (!asLines || isBlank) continue;
       if (fault) warn('A line that is not valid JSON is left out.', () => fault?.line ?? null);
@@ -95,5 +97,7 @@ export async function* jsonValues(body: Body, isLines?: boolean): AsyncGenerator
     yield values;
   }
   if (fault) throw fault;
+  if (!asLines && !/\S/.test(whole))
+    throw new DocumentError('bad-document', 1, 'it is empty; check that it is the right file');
   if (!asLines) yield [parseJson(whole)];
 }

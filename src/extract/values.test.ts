@@ -127,6 +127,7 @@ describe('number', () => {
     ['1.2.3', /grouped/],
     ['4.5 out of 5', /more than one/],
     ['1.2k', /size/],
+    ['#DIV/0!', /spreadsheet/],
     ['2½', /size/],
     ['1.2 K followers', /size/],
     ['(1,200.50)', /brackets/],

@@ -36,6 +36,7 @@ export function figureIn(written: string): Figure | Doubt {
   const text = inAscii(written);
   const [first, second] = text.matchAll(FIGURE);
   if (!first) return new Doubt('holds no number');
+  if (/^(?:#[A-Z/]+0!|Err:\d+)$/.test(text)) return new Doubt("is a spreadsheet's error");
   if (second) return new Doubt('holds more than one number; pick one with a narrower rule or a regex');
   const after = text.slice(first.index + first[0].length);
   if (MAGNITUDES.some((magnitude) => magnitude.test(after))) {

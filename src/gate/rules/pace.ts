@@ -57,6 +57,8 @@ export function waitFor(state: HostState, pace: Pace, crawlDelay: number, now: n
   // Clocks tell whole milliseconds, so one more makes sure of the whole gap.
   let wait: Wait = { until: state.last && gap > 0 ? state.last.at + gap + 1 : now, why, ours };
   if (state.quiet && state.quiet.until >= wait.until) wait = { ...state.quiet, ours: false };
+  // Where the two end together, what the site said explains more than the gap that followed from it.
+  else if (state.quiet && state.quiet.until > Math.max(now, wait.until - SECOND)) wait.why = state.quiet.why;
   if (pace.hours) {
     const due = Math.max(now, wait.until);
     const until = withinHours(pace.hours, due);

@@ -3,6 +3,8 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, MannerlyError } from '../errors.ts';
 import { VERSION } from '../version.ts';
+import { addApprove } from './commands/approve.ts';
+import { addCheck } from './commands/check.ts';
 import { addDemo } from './commands/demo.ts';
 import { addExport } from './commands/export.ts';
 import { addExtract } from './commands/extract.ts';
@@ -21,7 +23,8 @@ const program = new Command('mannerly')
   .addHelpText('after', examples('demo', 'run lamps.yaml --out lamps.csv'))
   .exitOverride();
 
-for (const add of [addDemo, addRun, addExport, addRuns, addExtract, addRobots, addUnblock]) add(program);
+for (const add of [addDemo, addCheck, addApprove, addRun, addExport, addRuns, addExtract, addRobots, addUnblock])
+  add(program);
 
 // Each write to standard output handles its own fault, and nobody is left to tell of one on standard error.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);

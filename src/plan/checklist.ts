@@ -4,14 +4,12 @@ import { dayIn } from './units.ts';
 
 const PLACEHOLDER = /^(?:[\s?._…–—-]*|(?:to ?do|tbd|tbc|fixme)(?:[:.! ].*)?|x{3,}|<[^<>]*>|yyyy.mm.dd)$/is;
 
+export const isBlank = (input: unknown): boolean =>
+  input === null || (typeof input === 'string' && PLACEHOLDER.test(input.trim()));
+
 /** A blank or a placeholder is no fault in the plan. It leaves the question open. */
 export const answer = <Inner extends z.ZodType>(inner: Inner) =>
-  z
-    .preprocess(
-      (input) => (input === null || (typeof input === 'string' && PLACEHOLDER.test(input.trim())) ? undefined : input),
-      inner.optional(),
-    )
-    .optional();
+  z.preprocess((input) => (isBlank(input) ? undefined : input), inner.optional()).optional();
 
 const sentence = () => answer(text('a sentence'));
 const who = () => answer(text('a name or a role'));
@@ -43,7 +41,14 @@ export const checklist = section({
   retention: answer(section({ keepFor: answer(keepFor), deletedBy: who() })).describe(
     'How long it is kept, and who deletes it.',
   ),
-  approval: answer(section({ by: who(), date: day(), reviewAgainOn: day() })).describe(
-    'Who approved, and when it is reviewed again.',
-  ),
+  approval: answer(
+    section({
+      by: who(),
+      date: day(),
+      reviewAgainOn: day(),
+      scope: answer(text('what "mannerly approve" writes')).describe(
+        'A fingerprint of what was approved. "mannerly approve" writes it.',
+      ),
+    }),
+  ).describe('Who approved, and when it is reviewed again.'),
 });

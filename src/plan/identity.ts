@@ -1,4 +1,5 @@
-import type { z } from 'zod';
+import { z } from 'zod';
+import { isBlank } from './checklist.ts';
 import { optional, section, text, textLike } from './shapes.ts';
 
 /** Browsers, and the crawlers that sites most often let in by name. */
@@ -7,6 +8,8 @@ const NOT_OURS =
 const BORROWED =
   /\b(?:(?:applewebkit|chrome|chromium|crios|safari|firefox|gecko|edge?|opr|opera|trident)\/|msie |googlebot|bingbot)|^mozilla\/(?![\d.]+ \(compatible;)/i;
 const OWN_NAME = 'mannerly always goes by a name of your own';
+
+export const OPEN_CONTACT = '?';
 
 export const isContact = (contact: string): boolean =>
   /^(?:mailto:)?[^\s@:/()]+@[^\s@/()]+\.[^\s@/()]+$/.test(contact) ||
@@ -18,9 +21,16 @@ export const identity = section({
       return `"${token}" may hold only letters, _ and -: robots.txt cannot name anything else.`;
     return NOT_OURS.test(token) && `"${token}" is somebody else's name; ${OWN_NAME}.`;
   }).describe('The name that robots.txt knows us by: letters, _ and -.'),
-  contact: textLike('a URL or an e-mail address where the site can reach you', isContact).describe(
-    "A URL or an e-mail address where a site's owner can reach us.",
-  ),
+  // Left blank in a plan, it is an open question.
+  contact: z
+    .preprocess(
+      (input) => (isBlank(input) ? OPEN_CONTACT : input),
+      textLike(
+        'a URL or an e-mail address where the site can reach you',
+        (contact) => contact === OPEN_CONTACT || isContact(contact),
+      ),
+    )
+    .describe("A URL or an e-mail address where a site's owner can reach us."),
   userAgent: optional(
     text('a User-Agent that holds the token', (userAgent) => {
       if (/[^ -~]/.test(userAgent)) return 'may hold only ASCII letters, digits and signs, on one line.';

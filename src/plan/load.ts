@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { causeInWords } from '../disk.ts';
 import { MannerlyError, messageOf } from '../errors.ts';
 import { sizeOf } from '../wording.ts';
-import { type Identity, identity } from './identity.ts';
+import { type Identity, identity, OPEN_CONTACT } from './identity.ts';
 import { type Pace, pace } from './pace.ts';
 import { checked, type Locate } from './problems.ts';
 import { type Plan, plan } from './schema.ts';
@@ -29,7 +29,10 @@ export function checkPlan(input: unknown, locate = input instanceof Object ? loc
 /** Checks the identity and the pace of a program that has no plan. */
 export function checkConduct(input: { identity: unknown; pace: unknown }): { identity: Identity; pace?: Pace } {
   try {
-    return checked(section({ identity, pace: optional(pace) }), input);
+    const conduct = checked(section({ identity, pace: optional(pace) }), input);
+    if (conduct.identity.contact === OPEN_CONTACT)
+      throw new Error('identity.contact: is empty. Give a URL or an e-mail address.');
+    return conduct;
   } catch (cause) {
     throw new MannerlyError('bad-usage', messageOf(cause), { cause });
   }

@@ -1,8 +1,10 @@
 import { counted } from '../wording.ts';
+import { changesSinceApproval } from './approved-scope.ts';
+import { isBlank } from './checklist.ts';
 import { locators } from './load.ts';
 import { PlanError, type PlanProblem, problemAt } from './problems.ts';
 import type { Plan } from './schema.ts';
-import { dayIn } from './units.ts';
+import { dayIn, dayOf } from './units.ts';
 
 const OWNER = "the project's owner";
 const DEVELOPER = 'the developer';
@@ -10,6 +12,7 @@ const COUNSEL = 'legal counsel';
 const PROCESS = "the process's owner";
 
 const QUESTIONS: [key: string, who: string, question: string][] = [
+  ['identity.contact', DEVELOPER, "At which URL or e-mail address can the site's owner reach us?"],
   [
     'checklist.purpose.kind',
     OWNER,
@@ -45,23 +48,47 @@ function objectionTo(key: string, answer: unknown, today: string): string | unde
   return isOverdue ? `The review was due on ${answer}. Is the plan still approved, and until when?` : undefined;
 }
 
-function openQuestions(plan: Plan, now: number): PlanProblem[] {
-  const today = new Date(now).toISOString().slice(0, 10);
-  return QUESTIONS.flatMap(([key, who, question]) => {
-    const path = key.split('.');
-    const answer = path.reduce<unknown>(
-      (holder, step) => (holder as Record<string, unknown> | undefined)?.[step],
-      plan,
-    );
-    const open = answer === undefined ? question : objectionTo(key, answer, today);
-    return open ? [problemAt(path, 'key', `${open} (Ask ${who}.)`, locators.get(plan))] : [];
+/** A question that keeps a plan from running. Its `message` is the question. */
+export interface OpenQuestion extends PlanProblem {
+  who: string;
+}
+
+export function openQuestions(plan: Plan, now: number): OpenQuestion[] {
+  const today = dayOf(now);
+  const ask = (key: string, who: string, question: string): OpenQuestion => ({
+    ...problemAt(key.split('.'), 'key', question, locators.get(plan)),
+    who,
   });
+  const open = QUESTIONS.flatMap(([key, who, question]) => {
+    const answer = key
+      .split('.')
+      .reduce<unknown>((holder, step) => (holder as Record<string, unknown> | undefined)?.[step], plan);
+    const text = answer === undefined || isBlank(answer) ? question : objectionTo(key, answer, today);
+    return text ? [ask(key, who, text)] : [];
+  });
+  const changes = changesSinceApproval(plan);
+  if (changes.length === 0) return open;
+  return [
+    ...open,
+    ask(
+      'checklist.approval.scope',
+      PROCESS,
+      `Since it was approved, ${changes.join('; ')}. Is the plan approved as it is now?`,
+    ),
+  ];
+}
+
+/** Questions that "mannerly approve" answers. */
+export const isForApproval = ({ key }: OpenQuestion): boolean => key.startsWith('checklist.approval');
+
+export function checklistError(plan: Plan, open: OpenQuestion[], consequence: string): PlanError {
+  const heading = `The checklist of ${plan.name} has ${counted(open.length, 'open question')}, so ${consequence}.`;
+  const problems = open.map(({ who, message, ...place }) => ({ ...place, message: `${message} (Ask ${who}.)` }));
+  return new PlanError('checklist-open', problems, heading);
 }
 
 /** @throws {PlanError} `checklist-open`, with every question that is. */
 export function requireChecklist(plan: Plan, now: number): void {
   const open = openQuestions(plan, now);
-  if (open.length === 0) return;
-  const heading = `The checklist of ${plan.name} has ${counted(open.length, 'open question')}, so nothing was requested.`;
-  throw new PlanError('checklist-open', open, heading);
+  if (open.length > 0) throw checklistError(plan, open, 'nothing was requested');
 }

@@ -40,6 +40,9 @@ export function dayIn(text: string): string | undefined {
   return new Date(iso).toJSON()?.startsWith(iso) ? iso : undefined;
 }
 
+/** The day in UTC, as `2026-12-02`. */
+export const dayOf = (at: number): string => new Date(at).toISOString().slice(0, 10);
+
 /** Minutes since midnight in `01:00` or `24:00`; NaN in anything else. */
 export function minuteIn(text: string): number {
   const [, hours, minutes] = /^([01]?\d|2[0-3]|24(?=:00)):([0-5]\d)(?::00)?$/.exec(text) ?? [];

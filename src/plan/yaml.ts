@@ -21,7 +21,7 @@ function fault(file: string, line: number, column: number, message: string): Pla
   return new PlanError('bad-plan', [{ file, line, column, key: '', message }]);
 }
 
-function decode(bytes: Buffer, file: string): string {
+export function decode(bytes: Buffer, file: string): string {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString('utf16le', 2);
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be').decode(bytes);
   const text = new TextDecoder().decode(bytes);

@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { commandLine, examples } from '../flags.ts';
+import { tell } from '../terminal.ts';
+
+async function approve(file: string, { by, review }: { by: string; review: string }): Promise<void> {
+  const { approvePlan } = await import('../../plan/index.ts');
+  const { name, checklist } = await approvePlan(file, by, review, Date.now());
+  tell(
+    `${name} is approved by ${by} until ${checklist?.approval?.reviewAgainOn}, for its present hosts, fields, purpose and pace.`,
+    `Next: ${commandLine(['run', file, '--out', 'records.csv'])}`,
+  );
+}
+
+export function addApprove(program: Command): void {
+  program
+    .command('approve')
+    .description('write the approval into a plan whose other questions are answered')
+    .argument('<plan>', "a plan's file")
+    .requiredOption('--by <who>', 'the name or the role of whoever approves')
+    .option('--review <when>', 'when it is reviewed again: a date, or a duration from today', '6mo')
+    .addHelpText('after', examples('approve lamps.yaml --by "Head of pricing" --review 2027-06-03'))
+    .action(approve);
+}

@@ -1,0 +1,69 @@
+import type { Command } from 'commander';
+import { MannerlyError } from '../../errors.ts';
+import { safeJson } from '../../json.ts';
+import type { OpenQuestion, Plan } from '../../plan/index.ts';
+import { clipped, counted, listed } from '../../wording.ts';
+import { EXIT } from '../exit-codes.ts';
+import { commandLine, examples } from '../flags.ts';
+import { emit, type Line, print, tell } from '../terminal.ts';
+
+interface Flags {
+  due?: string;
+  json?: boolean;
+}
+
+function grouped(open: OpenQuestion[]): Line[] {
+  return [...new Set(open.map(({ who }) => who))].flatMap((who): Line[] => [
+    [['bold', `For ${who}`]],
+    ...open
+      .filter((one) => one.who === who)
+      .flatMap(({ message, file, line, key }): Line[] => [`  ${message}`, [['dim', `    ${file}:${line}  ${key}`]]]),
+  ]);
+}
+
+/** Each line stands alone, so it says what the question is about. */
+function readyToSend(plan: Plan, open: OpenQuestion[], due: string): Line[] {
+  const some = (words: string[]): string => clipped(listed([...new Set(words)], 'and'), 200);
+  const hosts = some(plan.sources.flatMap(({ start }) => start.map((url) => new URL(url).host)));
+  const fields = some(plan.sources.flatMap((source) => Object.keys(source.fields)));
+  return open.map(
+    ({ who, message }) =>
+      `To ${who}: we plan to collect ${fields} from ${hosts} (${plan.name}). ${message} Please answer by ${due}.`,
+  );
+}
+
+async function check(file: string, flags: Flags): Promise<void> {
+  const { dayIn, isForApproval, loadPlan, openQuestions } = await import('../../plan/index.ts');
+  const due = flags.due === undefined ? undefined : dayIn(flags.due);
+  if (flags.due !== undefined && !due)
+    throw new MannerlyError('bad-usage', `--due takes a date, year first, such as 2027-01-15, not "${flags.due}".`);
+  const plan = await loadPlan(file);
+  const open = openQuestions(plan, Date.now());
+  process.exitCode = open.length > 0 ? EXIT.checklist : EXIT.done;
+  if (flags.json) return emit(`${safeJson({ plan: plan.name, due, open }, 2)}\n`);
+
+  await print(...(due ? readyToSend(plan, open, due) : grouped(open)));
+  if (open.length === 0)
+    return tell(
+      `Every question of ${plan.name} is answered.`,
+      `Next: ${commandLine(['run', file, '--out', 'records.csv'])}`,
+    );
+  const approving = commandLine(['approve', file, '--by', '<who>']);
+  tell(
+    `${plan.name} has ${counted(open.length, 'open question')}.`,
+    open.every(isForApproval)
+      ? `Next: ${approving}`
+      : `Write the answers into ${file}. Then ${approving} writes the approval.`,
+  );
+}
+
+export function addCheck(program: Command): void {
+  program
+    .command('check')
+    .description("list a plan's open questions, and who answers each")
+    .argument('<plan>', "a plan's file")
+    .option('--due <date>', 'print each question as one line to send, which asks for an answer by this date')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('check lamps.yaml', 'check lamps.yaml --due 2027-01-15'))
+    .action(check);
+}

@@ -1,0 +1,78 @@
+import { readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { writeError } from '../disk.ts';
+import { MannerlyError } from '../errors.ts';
+import { scopeOf } from './approved-scope.ts';
+import { isBlank } from './checklist.ts';
+import { checkPlan, loadPlan } from './load.ts';
+import { checklistError, isForApproval, openQuestions } from './questions.ts';
+import type { Plan } from './schema.ts';
+import { withValue } from './splice.ts';
+import { dayIn, dayOf, durationIn } from './units.ts';
+import { decode, readYaml } from './yaml.ts';
+
+/** In the encoding that the file had, with its byte order mark. */
+function encodedLike(original: Buffer, text: string): Buffer {
+  const start = original.toString('hex', 0, 2);
+  if (start === 'fffe') return Buffer.from(`\uFEFF${text}`, 'utf16le');
+  if (start === 'feff') return Buffer.from(`\uFEFF${text}`, 'utf16le').swap16();
+  return Buffer.from(start === 'efbb' ? `\uFEFF${text}` : text);
+}
+
+/** A full disk must not leave half a plan. */
+async function replaceFile(file: string, bytes: Buffer): Promise<void> {
+  const target = await realpath(file);
+  const draft = `${target}.${process.pid}.tmp`;
+  try {
+    await writeFile(draft, bytes, { mode: (await stat(target)).mode });
+    await rename(draft, target);
+  } catch (cause) {
+    await rm(draft, { force: true });
+    throw writeError(cause, file, 'Copy the plan to a folder that you may write to.');
+  }
+}
+
+/** `review` is a date, or a duration from now. */
+function reviewDay(review: string, now: number): string {
+  const day = dayIn(review) ?? dayIn(new Date(now + durationIn(review)).toJSON() ?? '');
+  if (day && day > dayOf(now)) return day;
+  throw new MannerlyError(
+    'bad-usage',
+    `The review needs a day after today, year first, or a duration such as 6mo, not "${review}".`,
+  );
+}
+
+function readsAs(bytes: Buffer, file: string, approval: Record<string, string>): boolean {
+  try {
+    const read = new Map(Object.entries(checkPlan(readYaml(bytes, file).data).checklist?.approval ?? {}));
+    return Object.entries(approval).every(([key, value]) => read.get(key) === value);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Writes the approval into a plan's file, and changes nothing else in it.
+ *
+ * @throws {PlanError} `checklist-open`, while any other question is.
+ */
+export async function approvePlan(file: string, by: string, review: string, now: number): Promise<Plan> {
+  if (isBlank(by)) throw new MannerlyError('bad-usage', `An approval needs a name or a role, not "${by}".`);
+  const reviewAgainOn = reviewDay(review, now);
+  const plan = await loadPlan(file);
+  const open = openQuestions(plan, now).filter((question) => !isForApproval(question));
+  if (open.length > 0) throw checklistError(plan, open, 'it was not approved');
+
+  const approval = { by: by.trim(), date: dayOf(now), reviewAgainOn, scope: scopeOf(plan) };
+  const original = await readFile(file);
+  let text = decode(original, file);
+  for (const [key, value] of Object.entries(approval)) text = withValue(text, ['checklist', 'approval', key], value);
+  const edited = encodedLike(original, text);
+  if (!readsAs(edited, file, approval)) {
+    throw new MannerlyError(
+      'bad-plan',
+      `${file} is laid out in a way that cannot be edited safely, so it is unchanged. Put this under checklist yourself:\napproval: ${JSON.stringify(approval)}`,
+    );
+  }
+  await replaceFile(file, edited);
+  return loadPlan(file);
+}

@@ -1,0 +1,50 @@
+// What an approval covers. Plans keep its fingerprint, so what goes into each part must never change.
+import { createHash } from 'node:crypto';
+import { clipped, listed, spanOf } from '../wording.ts';
+import { paceInNumbers } from './pace.ts';
+import type { Plan } from './schema.ts';
+
+interface Part {
+  name: string;
+  facts: unknown;
+  change: string;
+}
+
+const sorted = (words: string[]): string[] => [...new Set(words)].sort();
+
+function partsOf({ sources, checklist, pace }: Plan): Part[] {
+  const hosts = sorted(sources.flatMap(({ start }) => start.map((url) => new URL(url).hostname)));
+  const fields = sorted(
+    sources.flatMap((source) =>
+      Object.entries(source.fields).map(([name, { personal }]) => (personal ? `${name} (personal)` : name)),
+    ),
+  );
+  const { kind = '', summary = '' } = checklist?.purpose ?? {};
+  const { delay, concurrency, hours } = paceInNumbers(pace);
+  const some = (words: string[]): string => clipped(listed(words, 'and'), 200);
+  return [
+    { name: 'hosts', facts: hosts, change: `the hosts have changed to ${some(hosts)}` },
+    { name: 'fields', facts: fields, change: `the fields have changed to ${some(fields)}` },
+    {
+      name: 'purpose',
+      facts: [kind, summary.trim().split(/\s+/)],
+      change: `the purpose has changed to ${kind}, "${clipped(summary)}"`,
+    },
+    {
+      name: 'pace',
+      facts: [delay, concurrency, hours?.from, hours?.to, hours?.timeZone],
+      change: `the pace has changed to a delay of ${spanOf(delay)}, ${concurrency} at once, ${hours ? 'within set hours' : 'at any hour'}`,
+    },
+  ];
+}
+
+const fingerprintOf = ({ name, facts }: Part): string =>
+  `${name}-${createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 8)}`;
+
+export const scopeOf = (plan: Plan): string => partsOf(plan).map(fingerprintOf).join(' ');
+
+/** In words. An approval that was written by hand, with no scope, covers whatever the plan says. */
+export function changesSinceApproval(plan: Plan): string[] {
+  const approved = plan.checklist?.approval?.scope?.split(/\s+/);
+  return approved ? partsOf(plan).flatMap((part) => (approved.includes(fingerprintOf(part)) ? [] : [part.change])) : [];
+}

@@ -3,8 +3,10 @@ import { type Clock, SECOND, systemClock } from '../clock.ts';
 import { Gate, type GateOptions } from '../gate/index.ts';
 import { type Identity, type Pace, paceInNumbers } from '../plan/index.ts';
 import { type Offer, openStore, type Store, type StoredRun } from '../store/index.ts';
+import { counted } from '../wording.ts';
 import type { Job } from './job.ts';
 import { nearestWait, type Progress, Speedometer } from './progress.ts';
+import { robotsNotes } from './robots-changes.ts';
 import { Scheduler } from './scheduler.ts';
 import { type RunSummary, summarize } from './summary.ts';
 import { total } from './tallies.ts';
@@ -53,12 +55,19 @@ async function runIn(
 ): Promise<{ run: StoredRun; summary: RunSummary }> {
   const { wait: stay = false, restart = false, signal, onProgress, clock = systemClock, lookup } = options;
   const { sources, ...about } = job;
+  const purged = await store.deletion.purge(clock.now(), false);
+  await store.deletion.scrub();
   const fresh = { ...about, id: randomBytes(4).toString('hex'), startedAt: clock.now() };
   const { run, replaced } = await store.runs.open(fresh, startsOf(job), restart);
   const notes =
     replaced && !restart
       ? [`Run ${replaced.id} was unfinished, but its sources have changed, so this is a new run.`]
       : [];
+
+  if (purged.runs > 0)
+    notes.push(
+      `Deleted, since their time was up: ${counted(purged.runs, 'run')} and ${counted(purged.records, 'record')}.`,
+    );
 
   const gate = new Gate({
     ...conduct,
@@ -78,7 +87,14 @@ async function runIn(
     drain: (lease): Promise<void> => worker.drain(lease),
     onStop: () => gate.stop(),
   });
-  const visitor = new Visitor(run.id, gate, store, sources);
+  const visitor = new Visitor(
+    run.id,
+    gate,
+    store,
+    sources,
+    conduct.identity.token,
+    await store.deletion.forgotten(job.name),
+  );
   const worker = new Worker({
     store,
     visitor,
@@ -127,6 +143,9 @@ async function runIn(
     await gate.close();
   }
 
+  notes.push(...(await robotsNotes(store, run, conduct.identity.token)));
+  if (!(await store.deletion.scrub()))
+    notes.push('The store is in use, so its files still hold deleted data. "mannerly purge" clears that.');
   const now = clock.now();
   const summary = await summarize(store, run, {
     now,

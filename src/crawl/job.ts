@@ -1,10 +1,14 @@
 // What the engine runs. Plans and spiders compile to this, so there is one engine whatever the job was written as.
+
 import type { GateRequest, HeaderMap } from '../gate/index.ts';
 import type { NewRecord, NewRun, Skip, Tally, Task } from '../store/index.ts';
+import type { Reservations } from './reservations.ts';
 
 /** Why a URL gave no page. docs/runs.md explains each. */
 export type SkipReason =
   | 'disallowed'
+  | 'reserved'
+  | 'forgotten'
   | 'refused'
   | 'login'
   | 'failed'
@@ -56,6 +60,8 @@ export interface Harvest {
 export interface JobSource {
   name: string;
   start: Lead[];
+  /** Absent where no purpose is given, as in a spider. */
+  reservations?: Reservations;
   limits: { pages: number; depth: number; bytes: number };
   /** With `isFeed`, the body may be too large to hold. */
   requestFor(url: URL, task: Task | undefined): GateRequest & { isFeed: boolean };
@@ -70,6 +76,6 @@ export interface JobSource {
 export const FROM_ROBOTS = '(robots.txt)';
 export const SITEMAP = '(sitemap)';
 
-export interface Job extends Pick<NewRun, 'name' | 'fingerprint' | 'definition' | 'layout'> {
+export interface Job extends Pick<NewRun, 'name' | 'fingerprint' | 'definition' | 'layout' | 'keepFor'> {
   sources: JobSource[];
 }

@@ -1,14 +1,16 @@
 import { createHash } from 'node:crypto';
 import { ruleText } from '../extract/index.ts';
-import { type Plan, storablePlan } from '../plan/index.ts';
+import { durationIn, type Plan, storablePlan } from '../plan/index.ts';
 import type { Job } from './job.ts';
 import { compileSource } from './plan-source.ts';
 
 export function compilePlan(plan: Plan): Job {
   const definition = storablePlan(plan);
+  const { purpose, retention } = plan.checklist ?? {};
   return {
     name: plan.name,
     definition,
+    keepFor: retention?.keepFor ? Math.min(durationIn(retention.keepFor), Number.MAX_SAFE_INTEGER) : null,
     // Records that different rules have read must not share a run. The pace and the checklist may change within one.
     fingerprint: createHash('sha256')
       .update(JSON.stringify([plan.identity.token, definition.sources]))
@@ -23,6 +25,6 @@ export function compilePlan(plan: Plan): Job {
         personal: !!rule.personal,
       })),
     })),
-    sources: plan.sources.map((source) => compileSource(source, plan.identity.token)),
+    sources: plan.sources.map((source) => compileSource(source, plan.identity.token, purpose?.kind ?? '')),
   };
 }

@@ -7,6 +7,8 @@ import { pathMatcher } from '../robots/index.ts';
 import { type Basket, harvest, otherFormat } from './basket.ts';
 import { type Fetched, type Harvest, type JobSource, type Lead, SITEMAP, skipped } from './job.ts';
 import { directivesFor } from './page-directives.ts';
+import { personalKindOf } from './personal.ts';
+import { Reservations } from './reservations.ts';
 import { Scope } from './scope.ts';
 import { gatherSitemap, leadsFromRobots, robotsLead, sitemapLead, urlsOf } from './sitemaps.ts';
 import { tally } from './tallies.ts';
@@ -23,12 +25,21 @@ function addRecord(basket: Basket, { values, problems, lacks, holdings }: Extrac
   for (const { field, problem, text } of problems)
     basket.count(['problem', field, problem], fields[field]?.personal ? {} : { text });
   if (lacks !== undefined) return void basket.count(['dropped', lacks], { text: holdings?.[lacks] });
-  for (const field in values) if (isEmpty(values[field])) basket.count(['empty', field], { text: holdings?.[field] });
+  for (const field in values) {
+    if (isEmpty(values[field])) basket.count(['empty', field], { text: holdings?.[field] });
+    const kind = !fields[field]?.personal && personalKindOf(field, values[field]);
+    if (kind)
+      basket.count([
+        'warning',
+        `${field} holds what looks like ${kind}. If it identifies a person, mark it personal: true.`,
+      ]);
+  }
   basket.addRecord(values, { problems, key: key?.map((field) => values[field]) ?? null });
 }
 
-/** Compiles one source of a plan. `token` is the name that a page's directives may call us by. */
-export function compileSource(source: Source, token: string): JobSource {
+/** Compiles one source of a plan. `token` is the name that a page's directives may call us by, and `kind` is the plan's purpose. */
+export function compileSource(source: Source, token: string, kind: string): JobSource {
+  const reservations = new Reservations(kind, token);
   const { name, follow, match, limits = {} } = source;
   const start = source.start.map((written) => Object.assign(new URL(written), { hash: '' }));
   const startHrefs = new Set(start.map(({ href }) => href));
@@ -68,6 +79,8 @@ export function compileSource(source: Source, token: string): JobSource {
     }
     const isMatch = !!matches(url);
     const { page, parts } = await reader.read(body, format, url.href, isMatch);
+    basket.skip = reservations.inAnswer(fetched.headers, page?.meta ?? []);
+    if (basket.skip) return;
     const nofollow = directivesFor(token, page?.meta ?? [], linesOf(fetched.headers, 'x-robots-tag')).has('nofollow');
     let links = 0;
     const addLink = (link: Link): void => {
@@ -96,6 +109,7 @@ export function compileSource(source: Source, token: string): JobSource {
 
   return {
     name,
+    reservations,
     start: [...start.map((url) => ({ url })), ...(follow === 'sitemaps' ? start.map(robotsLead) : [])],
     limits: { pages: limits.pages ?? Infinity, depth: limits.depth ?? Infinity, bytes },
     requestFor(url, task) {

@@ -106,8 +106,8 @@ function outcomeOf(
   wasStopped: boolean,
 ): Outcome {
   if (wasStopped && waiting > 0) return 'stopped';
-  const starts = groups.filter(({ atStart, reason }) => atStart && reason !== 'limit');
-  const saidNo = starts.some(({ reason }) => reason === 'disallowed' || reason === 'refused' || reason === 'login');
+  const starts = groups.filter(({ atStart, reason }) => atStart && reason !== 'limit' && reason !== 'forgotten');
+  const saidNo = starts.some(({ reason }) => ['disallowed', 'reserved', 'refused', 'login'].includes(reason));
   if (saidNo || hosts.some(({ state }) => state === 'blocked')) return 'refused';
   if (waiting > 0) return 'deferred';
   // One dead URL in a list of starts is like a dead link.

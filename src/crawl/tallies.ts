@@ -42,3 +42,6 @@ export function about(tallies: Tally[], kind: Subject[0]): (Tally & { subject: s
     .filter(({ name }) => name.startsWith(`["${kind}"`))
     .map((one) => ({ ...one, subject: JSON.parse(one.name).slice(1), example: one.example as Example }));
 }
+
+export const withoutQuote = <One extends Pick<Tally, 'example'>>(one: One): One =>
+  one.example ? { ...one, example: { ...(one.example as Example), text: undefined } } : one;

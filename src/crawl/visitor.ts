@@ -14,10 +14,10 @@ import {
   TRIES,
 } from '../gate/index.ts';
 import { URL_LIMIT } from '../limits.ts';
-import type { Entry, Offer, Store, Visit } from '../store/index.ts';
+import type { Entry, Forgotten, Offer, Skip, Store, Visit } from '../store/index.ts';
 import { clipped, sizeOf } from '../wording.ts';
 import { FROM_ROBOTS, type Harvest, type JobSource, type Lead, skipped } from './job.ts';
-import { tally } from './tallies.ts';
+import { tally, withoutQuote } from './tallies.ts';
 
 /** Turns one entry of the frontier into all that comes of it. It commits nothing. */
 export class Visitor {
@@ -25,8 +25,14 @@ export class Visitor {
   readonly #gate: Gate;
   readonly #store: Store;
   readonly #sources: JobSource[];
+  readonly #token: string;
+  readonly #forgotten: Forgotten;
+  /** By origin, the fetch of the robots.txt that the run has on record. */
+  readonly #obeyed = new Map<string, string>();
 
-  constructor(run: string, gate: Gate, store: Store, sources: JobSource[]) {
+  constructor(run: string, gate: Gate, store: Store, sources: JobSource[], token: string, forgotten: Forgotten) {
+    this.#token = token;
+    this.#forgotten = forgotten;
     this.#run = run;
     this.#gate = gate;
     this.#store = store;
@@ -41,6 +47,7 @@ export class Visitor {
     const { task } = entry;
     const { isFeed, ...request } = source.requestFor(new URL(entry.url), task);
     const { url } = request;
+    if (this.#forgotten.hasUrl(entry.url)) return yield { entry, skip: skipped('forgotten') };
     let reply: Reply;
     try {
       this.#gate.throwIfStopped();
@@ -48,9 +55,10 @@ export class Visitor {
         const { sitemaps } = (await this.#gate.robotsOf(url, request.named)).robots;
         return yield { entry, offers: source.readRobots(sitemaps, url).map((lead) => offerOf(lead, entry, source)) };
       }
-      reply =
-        (await this.#answeredBefore(entry, request)) ??
-        (await this.#gate.request({ ...request, spool: isFeed ? this.#store.raws.spool : undefined }));
+      const earlier = await this.#answeredBefore(entry, request);
+      const reserved = earlier ? undefined : await this.#consultRobots(request, source);
+      if (reserved) return yield { entry, skip: reserved };
+      reply = earlier ?? (await this.#gate.request({ ...request, spool: isFeed ? this.#store.raws.spool : undefined }));
     } catch (error) {
       return yield { entry, skip: skipFor(error) };
     }
@@ -86,22 +94,38 @@ export class Visitor {
       itemsDone: entry.done?.items ?? 0,
     };
     let position = entry.done?.records ?? 0;
-    for await (const { items, records, leads, tallies, end } of source.read(fetched)) {
+    // What an earlier process left out of a half-read feed is not known here.
+    let holdsForgotten = !!entry.done && this.#forgotten.hasValues;
+    for await (const { items, records: found, leads, tallies: counted, end } of source.read(fetched)) {
+      const records = found.filter(({ data }) => !this.#forgotten.hasRecord(data));
+      holdsForgotten ||= records.length < found.length;
+      const tallies = holdsForgotten ? counted.map(withoutQuote) : counted;
+      const withheld = holdsForgotten ? 'forgotten' : end?.skip?.reason === 'reserved' ? 'reserved' : undefined;
       const start = position;
       position += records.length;
-      const outcome = {
+      const outcome: Partial<Visit> = {
         records: records.map((record, index) => ({
           ...record,
           position: start + index,
           id: idOf(seed, start + index),
         })),
         offers: leads.map((lead) => offerOf(lead, entry, source)),
-        ...(end ? { skip: end.skip } : { done: { items, records: position } }),
+        ...(end ? { skip: end.skip, withholdsRaw: withheld } : { done: { items, records: position } }),
       };
       const read = end?.isPage ? [tally('pages', 1), tally('bytes', origin.size)] : [];
       yield visitOf(outcome, [...read, tally('records', records.length), ...tallies]);
       if (!end) this.#gate.throwIfStopped();
     }
+  }
+
+  /** Puts the robots.txt in force on record, and says if it reserves the URL against our purpose. */
+  async #consultRobots({ url, named }: GateRequest, source: JobSource): Promise<Skip | undefined> {
+    const { robots, fetch } = await this.#gate.robotsOf(url, named);
+    if (fetch && this.#obeyed.get(url.origin) !== fetch) {
+      this.#obeyed.set(url.origin, fetch);
+      await this.#store.runs.noteRobots(this.#run, url.origin, fetch);
+    }
+    return source.reservations?.inRobots(robots.contentPreferences(this.#token), url);
   }
 
   /** The entry's own answer, if its feed is half read. Else that of any entry with the same request, whatever the cache may do with it. */

@@ -9,7 +9,7 @@ export type { Reading } from './robots-reader.ts';
 export { refuseIfBlocked, unblocked } from './rules/blocks.ts';
 export { withoutCredentials } from './rules/credentials.ts';
 export { sendsToLogin } from './rules/login.ts';
-export { hostOf } from './rules/pace.ts';
+export { crawlDelayOf, hostOf } from './rules/pace.ts';
 export { isRedirect, nextHop } from './rules/redirects.ts';
 export { isPassing, OUTAGE_REST, TRIES } from './rules/retries.ts';
 export { LONGEST_STAY } from './rules/retry-after.ts';

@@ -1,2 +1,3 @@
+export type { Forgotten } from './forgotten.ts';
 export { isPartOfStore, openStore, storeExists, storeLocation } from './open.ts';
 export type * from './store.ts';

@@ -1,5 +1,6 @@
 // What every store does, in the domain's words. Times are milliseconds since 1970.
 import type { Evidence, HeaderMap, Holder, HostState, Memory, Spool } from '../gate/index.ts';
+import type { Forgotten } from './forgotten.ts';
 
 /** What an export needs to know of a source, as it was when the run began. */
 export interface SourceLayout {
@@ -19,6 +20,8 @@ export interface NewRun {
   definition: unknown;
   layout: SourceLayout[];
   startedAt: number;
+  /** How long after its start the run's data is kept. Null is until it is deleted by hand. */
+  keepFor?: number | null;
 }
 
 export interface StoredRun extends NewRun {
@@ -113,6 +116,8 @@ export interface Visit {
   skip?: (Skip & { retry?: boolean }) | undefined;
   /** The next hop, which is visited before any link. If it closes a loop with earlier redirects, the entry is skipped instead. */
   redirect?: { offer: Offer; ifLoop: Skip };
+  /** Only the hash of its raw copy is kept, since that holds what is not to be collected. */
+  withholdsRaw?: 'forgotten' | 'reserved' | undefined;
   records?: NewRecord[];
   offers?: Offer[];
   tallies?: Tally[];
@@ -162,6 +167,10 @@ export interface Runs {
   list(name?: string): Promise<StoredRun[]>;
   tallies(id: string): Promise<Tally[]>;
   traffic(id: string): Promise<{ requests: number; bytes: number }>;
+  /** Notes the robots.txt that the run obeys at an origin, by its fetch. */
+  noteRobots(id: string, origin: string, fetch: string): Promise<void>;
+  /** The last one at each origin. `raw` is null where there was no file. */
+  robots(id: string): Promise<{ origin: string; raw: string | null }[]>;
   /** In the order that they were committed. */
   records(id: string): AsyncIterable<StoredRecord>;
 }
@@ -185,6 +194,8 @@ export interface Frontier {
   skipRest(lease: Lease, source: string, skip: Skip): Promise<void>;
   /** How many entries wait, for each host that has any. */
   waiting(run: string): Promise<{ host: string; count: number }[]>;
+  /** The URLs at an origin that the run has asked for, or would have. */
+  urls(run: string, origin: string): AsyncIterable<string>;
   skipped(run: string): Promise<SkipGroup[]>;
 }
 
@@ -194,7 +205,34 @@ export interface Raws {
   chunks(hash: string): AsyncIterable<Uint8Array>;
 }
 
+export interface Forgot {
+  records: number;
+  rawCopies: number;
+  /** The records, of any plan, that were not meant and still hold it. */
+  left: number;
+}
+
+export interface Purged {
+  runs: number;
+  records: number;
+  rawCopies: number;
+}
+
+/** What a plan is to forget: a page, or the records that have a value in a field. */
+export type Forgetting = { url: string } | { field: string; value: string };
+
+/** Each deletion is logged without the data. */
+export interface Deletion {
+  /** Deletes what has been kept for its time, but for the raw copies that a living run needs. */
+  purge(now: number, dryRun: boolean): Promise<Purged>;
+  forget(plan: string, what: Forgetting, now: number, dryRun: boolean): Promise<Forgot>;
+  /** Clears what has been deleted from the store's files. False if another process is in the way; a later call tries again. */
+  scrub(): Promise<boolean>;
+  forgotten(plan: string): Promise<Forgotten>;
+}
+
 export interface Store {
+  readonly deletion: Deletion;
   readonly raws: Raws;
   readonly memory: Memory;
   readonly runs: Runs;

@@ -73,6 +73,18 @@ export class Database {
     });
   }
 
+  /** Writes the file anew and empties the log, so that neither holds what was deleted. False if another process is in the way. */
+  rewrite(): boolean {
+    this.#flush();
+    try {
+      this.#connection.exec('VACUUM');
+    } catch (error) {
+      if (isBusy(error)) return false;
+      throw storeError(error, this.#file);
+    }
+    return this.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
+  }
+
   close(): void {
     this.#flush();
     if (this.#connection.isOpen) this.#connection.close();

@@ -1,5 +1,6 @@
 import type { EarlierAnswer, Entry, Frontier, Lease, SkipGroup, Visit } from '../store.ts';
 import { type Database, fromJson, toJson } from './database.ts';
+import { withhold } from './deletion.ts';
 import { keepEvidence } from './memory.ts';
 import { countWaiting, keepOffers } from './offers.ts';
 import { closesLoop, keepRedirect } from './redirects.ts';
@@ -16,6 +17,7 @@ function commit(db: Database, lease: Lease, visit: Visit): boolean {
   const { entry, evidence, origin, redirect, done, records = [], offers = [], tallies = [] } = visit;
   const { run } = lease;
   if (evidence) keepEvidence(db, evidence);
+  if (visit.withholdsRaw && origin) withhold(db, origin.fetch, visit.withholdsRaw);
   if (!holds(db, lease)) return false;
   const skip: Visit['skip'] = redirect && closesLoop(db, run, entry, redirect.offer) ? redirect.ifLoop : visit.skip;
   const { fetch = null, revalidatedAt = null } = origin ?? {};
@@ -145,6 +147,7 @@ export function sqliteFrontier(db: Database): Frontier {
              status, headers, hash AS raw, coalesce(size, 0) AS size
            FROM frontier JOIN fetches ON fetches.id = fetch LEFT JOIN raws ON raws.id = raw
            WHERE frontier.run = ? AND frontier.url = ? AND (state IN ('done', 'skipped') OR done IS NOT NULL)
+             AND erased IS NOT 1
            GROUP BY source, fetch, iif(done IS NOT NULL, frontier.id, 0)`,
           ...[run, url],
         )
@@ -165,6 +168,19 @@ export function sqliteFrontier(db: Database): Frontier {
           run,
         )
         .map((row) => ({ ...row })),
+    async *urls(run, origin) {
+      // "0" is the character after "/".
+      for (let after: string | undefined = origin; after !== undefined; ) {
+        const rows: { url: string }[] = db.all(
+          "SELECT DISTINCT url FROM frontier WHERE run = ? AND url > ? AND url < ? AND state != 'noted' ORDER BY url LIMIT 1024",
+          run,
+          after,
+          `${origin}0`,
+        );
+        for (const { url } of rows) if (url.startsWith(`${origin}/`)) yield url;
+        after = rows.at(-1)?.url;
+      }
+    },
     skipped: async (run) => skipped(db, run),
   };
 }

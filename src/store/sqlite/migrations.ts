@@ -11,6 +11,7 @@ export const MIGRATIONS: readonly string[] = [
     fingerprint TEXT NOT NULL,
     layout TEXT NOT NULL, -- JSON
     started_at INTEGER NOT NULL,
+    keep_for INTEGER,
     finished_at INTEGER,
     outcome TEXT
   ) STRICT;
@@ -37,7 +38,8 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE raws (
     id INTEGER PRIMARY KEY,
     hash TEXT NOT NULL UNIQUE, -- 'spool:' and a time while it is being written
-    size INTEGER NOT NULL
+    size INTEGER NOT NULL,
+    erased INTEGER NOT NULL DEFAULT 0 -- its chunks are gone, and receipts still name it
   ) STRICT;
 
   -- A raw copy in pieces of 1 MiB, each compressed with Brotli on its own.
@@ -65,6 +67,26 @@ export const MIGRATIONS: readonly string[] = [
     robots TEXT -- the fetch of the robots.txt that allowed it
   ) STRICT;
   CREATE INDEX fetches_by_run ON fetches (run);
+  CREATE INDEX fetches_by_raw ON fetches (raw);
+
+  -- Each robots.txt that a run has obeyed.
+  CREATE TABLE obeyed (
+    seq INTEGER PRIMARY KEY,
+    run TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    fetch TEXT NOT NULL,
+    UNIQUE (run, origin, fetch)
+  ) STRICT;
+
+  -- What a plan collects no more. The field is empty for a URL.
+  CREATE TABLE forgotten (plan TEXT NOT NULL, field TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (plan, field, digest)) STRICT;
+
+  CREATE TABLE deletions (
+    at INTEGER NOT NULL,
+    cause TEXT NOT NULL, -- purge, forget or withhold
+    about TEXT NOT NULL, -- JSON: names and counts, and none of the data
+    scrubbed INTEGER NOT NULL DEFAULT 0 -- the file has been written anew since
+  ) STRICT;
 
   CREATE TABLE copies (
     url TEXT NOT NULL,
@@ -133,5 +155,6 @@ export const MIGRATIONS: readonly string[] = [
     rule TEXT -- of a record that code made
   ) STRICT;
   CREATE INDEX records_by_run ON records (run);
+  CREATE INDEX records_by_fetch ON records (fetch);
   `,
 ];

@@ -20,13 +20,25 @@ const addRaw = (db: Database, hash: string, size: number): number =>
 const addChunk = (db: Database, raw: number, seq: number, bytes: Uint8Array): number =>
   db.run('INSERT INTO chunks (raw, seq, data) VALUES (?, ?, ?)', raw, seq, brotliCompressSync(bytes, FAST));
 
+/** Whether the copy had been erased, and so needs its chunks again. */
+const revive = (db: Database, id: number): boolean =>
+  db.run('UPDATE raws SET erased = 0 WHERE id = ? AND erased', id) > 0;
+
 /** Stores a body unless it is there already, and gives its row. */
-export function keepRaw(db: Database, { hash, size, bytes }: RawCopy): number | null {
+export function keepRaw(db: Database, { hash, size, bytes }: RawCopy): number {
   const known = idOf(db, hash);
-  if (known || !bytes) return known ?? null;
-  const id = addRaw(db, hash, size);
+  if (known && (!bytes || !revive(db, known))) return known;
+  const id = known ?? addRaw(db, hash, size);
+  if (!bytes) return id;
   for (let at = 0; at < size; at += CHUNK) addChunk(db, id, at / CHUNK, bytes.subarray(at, at + CHUNK));
   return id;
+}
+
+/** Deletes a raw copy's bytes and what the cache knows of it. Its hash stays. Gives whether it had any bytes. */
+export function eraseRaw(db: Database, hash: string): boolean {
+  db.run('DELETE FROM copies WHERE url IN (SELECT url FROM fetches JOIN raws ON raws.id = raw WHERE hash = ?)', hash);
+  db.run('UPDATE raws SET erased = 1 WHERE hash = ?', hash);
+  return db.run('DELETE FROM chunks WHERE raw = ?', idOf(db, hash) ?? null) > 0;
 }
 
 /** Writes under a name of its own, and takes the hash as its name at the end. */
@@ -58,11 +70,12 @@ function spool(db: Database): Spool {
     async finish() {
       if (size % CHUNK > 0) await flush(size % CHUNK);
       const raw = { hash: hash.digest('hex'), size };
-      await write(() =>
-        idOf(db, raw.hash)
-          ? discard()
-          : db.run('UPDATE raws SET hash = ?, size = ? WHERE hash = ?', raw.hash, size, name),
-      );
+      await write(() => {
+        const known = idOf(db, raw.hash);
+        if (!known) return db.run('UPDATE raws SET hash = ?, size = ? WHERE hash = ?', raw.hash, size, name);
+        if (revive(db, known)) db.run('UPDATE chunks SET raw = ? WHERE raw = ?', known, idOf(db, name) ?? null);
+        return discard();
+      });
       return raw;
     },
     discard: async () => void (await write(discard)),
@@ -87,7 +100,7 @@ export const sqliteRaws = (db: Database): Raws => ({ spool: () => spool(db), chu
 
 export function readRaw(db: Database, hash: string): Uint8Array | undefined {
   const chunks = db.all<{ data: Uint8Array | null }>(
-    'SELECT data FROM raws LEFT JOIN chunks ON chunks.raw = raws.id WHERE hash = ? ORDER BY seq',
+    'SELECT data FROM raws LEFT JOIN chunks ON chunks.raw = raws.id WHERE hash = ? AND NOT erased ORDER BY seq',
     hash,
   );
   return chunks.length === 0

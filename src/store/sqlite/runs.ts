@@ -8,7 +8,7 @@ const BATCH = 256;
 function list(db: Database, name: string | undefined): StoredRun[] {
   return db
     .all<Omit<StoredRun, 'layout' | 'definition'> & { layout: string; definition: string }>(
-      `SELECT id, name, fingerprint, layout, started_at AS startedAt, finished_at AS finishedAt, outcome,
+      `SELECT id, name, fingerprint, layout, started_at AS startedAt, keep_for AS keepFor, finished_at AS finishedAt, outcome,
          (SELECT definition FROM definitions WHERE run = runs.id ORDER BY seq DESC LIMIT 1) AS definition
        FROM runs WHERE ?1 IS NULL OR name = ?1 ORDER BY seq DESC`,
       name ?? null,
@@ -22,7 +22,7 @@ function open(
   starts: Offer[],
   restart: boolean,
 ): { run: StoredRun; replaced?: StoredRun } {
-  const { id, name, fingerprint, layout, definition, startedAt: now } = fresh;
+  const { id, name, fingerprint, layout, definition, keepFor = null, startedAt: now } = fresh;
   const [last] = list(db, name);
   const unfinished = last?.finishedAt === null ? last : undefined;
   const joined = !restart && unfinished?.fingerprint === fingerprint ? unfinished : undefined;
@@ -53,7 +53,8 @@ function open(
     );
     keepOffers(db, id, starts);
   }
-  const run = { ...(joined ?? fresh), definition, outcome: null, finishedAt: null };
+  const run = { ...(joined ?? fresh), definition, keepFor, outcome: null, finishedAt: null };
+  db.run('UPDATE runs SET keep_for = ? WHERE id = ?', keepFor, run.id);
   db.run('INSERT INTO definitions (run, since, definition) VALUES (?, ?, ?)', run.id, now, toJson(definition));
   return { run, ...(!joined && unfinished && { replaced: unfinished }) };
 }
@@ -101,6 +102,18 @@ export function sqliteRuns(db: Database): Runs {
         id,
       ),
     }),
+    noteRobots: (id, origin, fetch) =>
+      db.write(
+        () => void db.run('INSERT OR IGNORE INTO obeyed (run, origin, fetch) VALUES (?, ?, ?)', id, origin, fetch),
+        { durable: false },
+      ),
+    robots: async (id) =>
+      db.all(
+        `SELECT origin, iif(status < 300, hash, NULL) AS raw
+         FROM obeyed JOIN fetches ON fetches.id = fetch LEFT JOIN raws ON raws.id = raw
+         WHERE obeyed.seq IN (SELECT max(seq) FROM obeyed WHERE run = ? GROUP BY origin)`,
+        id,
+      ),
     records: (id) => records(db, id),
   };
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { writeError } from '../../disk.ts';
 import type { Store } from '../store.ts';
 import { Database } from './database.ts';
+import { sqliteDeletion } from './deletion.ts';
 import { ANOTHER_FOLDER } from './errors.ts';
 import { sqliteFrontier } from './frontier.ts';
 import { changeHost, sqliteMemory } from './memory.ts';
@@ -22,6 +23,7 @@ export async function openSqliteStore(folder: string, file: string): Promise<Sto
   makeFolder(folder);
   const db = await Database.open(join(folder, file));
   return {
+    deletion: sqliteDeletion(db),
     memory: sqliteMemory(db),
     raws: sqliteRaws(db),
     runs: sqliteRuns(db),

@@ -1,0 +1,154 @@
+// Removes a page or a value from every table that may hold it.
+import { brotliDecompressSync } from 'node:zlib';
+import { digestOf, folded, leavesOf } from '../forgotten.ts';
+import type { Forgetting, Forgot } from '../store.ts';
+import type { Database } from './database.ts';
+import { eraseRaw } from './raws.ts';
+
+/** A shorter value turns up by chance, so it is not looked for beyond its own records and their raw copies. */
+const SHORTEST_SOUGHT = 6;
+const GONE = 'forgotten';
+
+type RecordRow = {
+  seq: number;
+  run: string;
+  source: string;
+  plan: string;
+  data: string;
+  problems: string | null;
+  url: string;
+  hash: string;
+};
+
+function* allRecords(db: Database): Generator<RecordRow> {
+  for (let after: number | undefined = 0; after !== undefined; ) {
+    const rows: RecordRow[] = db.all(
+      `SELECT records.seq, records.run, source, name AS plan, data, problems, url, hash
+       FROM records JOIN runs ON runs.id = records.run JOIN fetches ON fetches.id = fetch JOIN raws ON raws.id = raw
+       WHERE records.seq > ? ORDER BY records.seq LIMIT 256`,
+      after,
+    );
+    yield* rows;
+    after = rows.at(-1)?.seq;
+  }
+}
+
+/** Finds the value as it is, and as JSON, HTML and URLs spell it. */
+function patternFor(value: string): RegExp {
+  const html = value.replaceAll('&', '&amp;').replaceAll("'", '&#39;');
+  const inUrl = encodeURIComponent(value);
+  const spellings = [value, JSON.stringify(value).slice(1, -1), html, inUrl, inUrl.replaceAll('%20', '+')];
+  return new RegExp(
+    spellings.map((one) => one.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+')).join('|'),
+    'gi',
+  );
+}
+
+function rawHolds(db: Database, raw: number, pattern: RegExp): boolean {
+  const decoder = new TextDecoder();
+  for (let seq = 0, text = ''; ; seq += 1) {
+    const chunk = db.get<{ data: Uint8Array }>('SELECT data FROM chunks WHERE raw = ? AND seq = ?', raw, seq);
+    if (!chunk) return false;
+    text = text.slice(-8192) + decoder.decode(brotliDecompressSync(chunk.data), { stream: true });
+    if (text.search(pattern) >= 0) return true;
+  }
+}
+
+function rawsHolding(db: Database, pattern: RegExp): string[] {
+  return db
+    .all<{ id: number; hash: string }>(
+      "SELECT id, hash FROM raws WHERE id NOT IN (SELECT raw FROM fetches WHERE purpose = 'robots' AND raw IS NOT NULL)",
+    )
+    .flatMap(({ id, hash }) => (rawHolds(db, id, pattern) ? [hash] : []));
+}
+
+/** Calls `change` for each row whose column holds the pattern. */
+function eachHolding(
+  db: Database,
+  table: string,
+  column: string,
+  pattern: RegExp,
+  change: (row: number, text: string) => unknown,
+): void {
+  for (let after: number | undefined = 0; after !== undefined; ) {
+    const rows: { row: number; text: string | null }[] = db.all(
+      `SELECT rowid AS row, ${column} AS text FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT 1024`,
+      after,
+    );
+    for (const { row, text } of rows) if (text && text.search(pattern) >= 0) change(row, text);
+    after = rows.at(-1)?.row;
+  }
+}
+
+/** Only within strings, so that what reads the JSON still finds its shape. */
+const blankedJson = (json: string, pattern: RegExp): string =>
+  JSON.stringify(JSON.parse(json), (_, value) => (typeof value === 'string' ? value.replace(pattern, GONE) : value));
+
+function removeTraces(db: Database, pattern: RegExp): void {
+  for (const [table, column] of [
+    ['copies', 'copy'],
+    ['frontier', 'url'],
+    ['frontier', 'task'],
+  ] as const)
+    eachHolding(db, table, column, pattern, (row) => db.run(`DELETE FROM ${table} WHERE rowid = ?`, row));
+  db.run(
+    "UPDATE queues SET waiting = (SELECT count(*) FROM frontier WHERE run = queues.run AND host = queues.host AND state = 'waiting')",
+  );
+  const columns = { fetches: ['url', 'failure', 'headers'], frontier: ['referrer', 'leads_to', 'detail', 'redirects'] };
+  for (const [table, names] of Object.entries(columns)) {
+    for (const column of names) {
+      const blanked = (text: string): string =>
+        ['headers', 'redirects'].includes(column) ? blankedJson(text, pattern) : text.replace(pattern, GONE);
+      eachHolding(db, table, column, pattern, (row, text) =>
+        db.run(`UPDATE ${table} SET ${column} = ? WHERE rowid = ?`, blanked(text), row),
+      );
+    }
+  }
+  for (const { run, source, name, example } of db.all<Record<'run' | 'source' | 'name' | 'example', string>>(
+    'SELECT * FROM tallies WHERE example IS NOT NULL',
+  ))
+    db.run(
+      'UPDATE tallies SET example = ? WHERE run = ? AND source = ? AND name = ?',
+      blankedJson(example, pattern),
+      run,
+      source,
+      name,
+    );
+}
+
+export function forget(db: Database, plan: string, what: Forgetting): Forgot {
+  const [field, value] = 'url' in what ? ['', what.url] : [what.field, what.value.trim()];
+  const pattern = field && value.length >= SHORTEST_SOUGHT ? patternFor(value) : undefined;
+  const isMeant = ({ url, data }: RecordRow): boolean =>
+    field ? leavesOf(JSON.parse(data)[field]).some((leaf) => folded(leaf) === folded(value)) : url === value;
+  const ofUrl = (): string[] =>
+    db
+      .all<{ hash: string }>('SELECT hash FROM fetches JOIN raws ON raws.id = raw WHERE url = ?', value)
+      .map(({ hash }) => hash);
+  const raws = new Set(pattern ? rawsHolding(db, pattern) : field ? [] : ofUrl());
+
+  let [records, left] = [0, 0];
+  for (const record of allRecords(db)) {
+    if (record.plan === plan && isMeant(record)) {
+      records += db.run('DELETE FROM records WHERE seq = ?', record.seq);
+      db.run(
+        "UPDATE tallies SET count = count - 1 WHERE run = ? AND source = ? AND name = 'records'",
+        record.run,
+        record.source,
+      );
+      // An example in the summary may quote any field of the record.
+      db.run(
+        "UPDATE tallies SET example = json_remove(example, '$.text') WHERE run = ? AND example ->> 'url' = ?",
+        record.run,
+        record.url,
+      );
+      raws.add(record.hash);
+    } else if (pattern ? `${record.data}${record.problems}`.search(pattern) >= 0 : !field && isMeant(record)) {
+      left += 1;
+    }
+  }
+  const rawCopies = [...raws].filter((hash) => eraseRaw(db, hash)).length;
+  if (pattern) removeTraces(db, pattern);
+  db.run('INSERT OR IGNORE INTO forgotten (plan, field, digest) VALUES (?, ?, ?)', plan, field, digestOf(field, value));
+  return { records, rawCopies, left };
+}

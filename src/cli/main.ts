@@ -5,9 +5,11 @@ import { codeOf, MannerlyError } from '../errors.ts';
 import { VERSION } from '../version.ts';
 import { addApprove } from './commands/approve.ts';
 import { addCheck } from './commands/check.ts';
+import { addDeletion } from './commands/deletion.ts';
 import { addDemo } from './commands/demo.ts';
 import { addExport } from './commands/export.ts';
 import { addExtract } from './commands/extract.ts';
+import { addInit } from './commands/init.ts';
 import { addRobots } from './commands/robots.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
@@ -23,7 +25,19 @@ const program = new Command('mannerly')
   .addHelpText('after', examples('demo', 'run lamps.yaml --out lamps.csv'))
   .exitOverride();
 
-for (const add of [addDemo, addCheck, addApprove, addRun, addExport, addRuns, addExtract, addRobots, addUnblock])
+for (const add of [
+  addDemo,
+  addInit,
+  addCheck,
+  addApprove,
+  addRun,
+  addExport,
+  addRuns,
+  addExtract,
+  addRobots,
+  addDeletion,
+  addUnblock,
+])
   add(program);
 
 // Each write to standard output handles its own fault, and nobody is left to tell of one on standard error.

@@ -32,35 +32,19 @@ export async function downloadRobotsFiles(
   origins: string[],
   flags: { store?: string; contact?: string },
 ): Promise<Map<string, RobotsFile>> {
-  const { Gate, PassingMemory, RefusedError } = await import('../gate/index.ts');
-  const { isContact, paceInNumbers } = await import('../plan/index.ts');
-  const { openStore, storeExists, storeLocation } = await import('../store/index.ts');
-  const { contact = 'a person checks robots.txt by hand' } = flags;
-  if (flags.contact !== undefined && !isContact(contact)) {
-    throw new MannerlyError('bad-usage', `--contact takes a URL or an e-mail address, not "${contact}".`);
-  }
-  // A store knows of blocks and waits. But a question should not leave one behind, unless it is asked to.
-  const location = storeLocation(flags.store);
-  const store = flags.store || storeExists(location) ? await openStore(location, { create: true }) : undefined;
-  const gate = new Gate({
-    identity: { token: 'mannerly', contact },
-    pace: paceInNumbers(),
-    memory: store?.memory ?? new PassingMemory(),
-    since: Date.now(),
-  });
-  async function download(origin: string): Promise<[string, RobotsFile]> {
-    const name = `${origin}/robots.txt`;
-    try {
-      return [origin, { name, ...(await gate.robotsOf(new URL(origin), true)) }];
-    } catch (error) {
-      if (error instanceof RefusedError) return [origin, { name, error }];
-      throw error;
+  const { RefusedError } = await import('../gate/index.ts');
+  const { ownIdentity, withGate } = await import('./own-gate.ts');
+  const identity = ownIdentity(flags.contact, 'a person checks robots.txt by hand');
+  return withGate({ identity }, flags.store, async (gate) => {
+    async function download(origin: string): Promise<[string, RobotsFile]> {
+      const name = `${origin}/robots.txt`;
+      try {
+        return [origin, { name, ...(await gate.robotsOf(new URL(origin), true)) }];
+      } catch (error) {
+        if (error instanceof RefusedError) return [origin, { name, error }];
+        throw error;
+      }
     }
-  }
-  try {
     return new Map(await Promise.all([...new Set(origins)].map(download)));
-  } finally {
-    await gate.close();
-    await store?.close();
-  }
+  });
 }

@@ -16,6 +16,8 @@ const REASONS: Record<SkipReason, [words: string, examples: number]> = {
   refused: ['refused by the site', 3],
   login: ['behind a login', 3],
   disallowed: ['disallowed by robots.txt', 3],
+  reserved: ["reserved against the plan's purpose", 3],
+  forgotten: ['forgotten', 0],
   dead: ['dead', 5],
   'too-large': ['over a limit', 5],
   'private-address': ['at a private address', 3],
@@ -30,6 +32,7 @@ const REASONS: Record<SkipReason, [words: string, examples: number]> = {
 const ASK = "Ask the site's owner for access, or for a feed.";
 const START_MENDS: Partial<Record<SkipReason, string>> = {
   disallowed: ASK,
+  reserved: ASK,
   refused: ASK,
   login: ASK,
   dead: 'Check the URL in a browser.',

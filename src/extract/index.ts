@@ -2,6 +2,7 @@ export { checkTags, FORMATS } from '../documents/index.ts';
 export { type Extracted, type FieldRule, isEmpty, type Problem } from './fields.ts';
 export { type IterateOptions, iterateNodes, type XmlInput } from './iterate-nodes.ts';
 export { type Base, baseAt, type Link, linkTo, Page } from './page.ts';
+export { type Proposal, proposeFields } from './proposal.ts';
 export { formatsFor, type Part, Reader, type ReaderRules, type Reading } from './reader.ts';
 export { compileRegex } from './regex.ts';
 export { compileRule, kindOf, RULE_KINDS, type Rule, type RuleKind, ruleText } from './rules.ts';

@@ -2,13 +2,16 @@ import type { Command } from 'commander';
 import { MannerlyError } from '../../errors.ts';
 import { safeJson } from '../../json.ts';
 import type { OpenQuestion, Plan } from '../../plan/index.ts';
-import { clipped, counted, listed } from '../../wording.ts';
+import { clipped, counted, listed, spanOf } from '../../wording.ts';
 import { EXIT } from '../exit-codes.ts';
-import { commandLine, examples } from '../flags.ts';
+import { commandLine, examples, storeFlag } from '../flags.ts';
+import type { SiteCheck } from '../site-check.ts';
 import { emit, type Line, print, tell } from '../terminal.ts';
 
 interface Flags {
   due?: string;
+  site?: boolean;
+  store?: string;
   json?: boolean;
 }
 
@@ -32,6 +35,35 @@ function readyToSend(plan: Plan, open: OpenQuestion[], due: string): Line[] {
   );
 }
 
+async function lookAtSites(plan: Plan, store: string | undefined): Promise<SiteCheck[]> {
+  const { OPEN_CONTACT } = await import('../../plan/index.ts');
+  const { withGate } = await import('../own-gate.ts');
+  const { checkSites } = await import('../site-check.ts');
+  if (plan.identity.contact === OPEN_CONTACT)
+    throw new MannerlyError(
+      'bad-usage',
+      '--site makes requests, and each says who asks. Fill in identity.contact first.',
+    );
+  return withGate(plan, store, (gate) => checkSites(gate, plan));
+}
+
+function siteLines({ source, origin, verdicts, estimate }: SiteCheck): Line[] {
+  const time =
+    estimate &&
+    `${counted(estimate.pages, 'page')}${estimate.isAtLeast ? ' or more' : ''}; the gaps between them take ${spanOf(estimate.pages * estimate.gapMs)}`;
+  return [
+    [['bold', `${source} at ${origin}`]],
+    ...verdicts.map(
+      ({ path, allowed, reason }): Line => [
+        '  ',
+        allowed ? ['green', 'allowed   '] : ['red', 'disallowed'],
+        `  ${path}  (${reason})`,
+      ],
+    ),
+    time ? `  By the sitemaps, ${time}.` : '  No sitemap tells how long it would take.',
+  ];
+}
+
 async function check(file: string, flags: Flags): Promise<void> {
   const { dayIn, isForApproval, loadPlan, openQuestions } = await import('../../plan/index.ts');
   const due = flags.due === undefined ? undefined : dayIn(flags.due);
@@ -39,10 +71,14 @@ async function check(file: string, flags: Flags): Promise<void> {
     throw new MannerlyError('bad-usage', `--due takes a date, year first, such as 2027-01-15, not "${flags.due}".`);
   const plan = await loadPlan(file);
   const open = openQuestions(plan, Date.now());
-  process.exitCode = open.length > 0 ? EXIT.checklist : EXIT.done;
-  if (flags.json) return emit(`${safeJson({ plan: plan.name, due, open }, 2)}\n`);
+  const sites = flags.site ? await lookAtSites(plan, flags.store) : undefined;
+  const isRefused = sites?.some(({ verdicts }) => verdicts.some(({ isStart, allowed }) => isStart && !allowed));
+  process.exitCode = open.length > 0 ? EXIT.checklist : isRefused ? EXIT.refused : EXIT.done;
+  if (flags.json) return emit(`${safeJson({ plan: plan.name, due, open, sites }, 2)}\n`);
 
-  await print(...(due ? readyToSend(plan, open, due) : grouped(open)));
+  await print(...(due ? readyToSend(plan, open, due) : grouped(open)), ...(sites ?? []).flatMap(siteLines));
+  if (open.length === 0 && isRefused)
+    return tell("robots.txt disallows a start URL. Ask the site's owner for access, or for a feed.");
   if (open.length === 0)
     return tell(
       `Every question of ${plan.name} is answered.`,
@@ -63,7 +99,9 @@ export function addCheck(program: Command): void {
     .description("list a plan's open questions, and who answers each")
     .argument('<plan>', "a plan's file")
     .option('--due <date>', 'print each question as one line to send, which asks for an answer by this date')
+    .option('--site', "also show what robots.txt says of the plan's paths, and how long the crawl would take")
     .option('--json', 'print JSON')
+    .addOption(storeFlag())
     .addHelpText('after', examples('check lamps.yaml', 'check lamps.yaml --due 2027-01-15'))
     .action(check);
 }

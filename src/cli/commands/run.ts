@@ -20,7 +20,7 @@ async function planNamed(argument: string, location: string): Promise<Plan> {
   if (/^https?:\/\//i.test(argument)) {
     throw new MannerlyError(
       'bad-usage',
-      `run takes a plan, not a URL. "${commandLine(['demo'])}" writes a plan to start from.`,
+      `run takes a plan, not a URL. "${commandLine(['init', argument])}" writes a plan to start from.`,
     );
   }
   if (namesFile(argument) || !storeExists(location)) return loadPlan(argument);

@@ -1,0 +1,78 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { mannerly } from './support/command.ts';
+import { scratch } from './support/folders.ts';
+import { planOf, writePlan } from './support/plans.ts';
+import { html, robots, serve } from './support/site.ts';
+
+const PAGE = `<link rel=alternate type=application/rss+xml href=/feed><a href=/legal>Terms of use</a>
+<script type=application/ld+json>{"@type":"Product","name":"Arc lamp","offers":{"price":"129.90","priceCurrency":"EUR"}}</script>`;
+
+const ANSWERS = {
+  contact: 'bot@acme.example',
+  kind: 'pricing',
+  summary: 'Compare prices.',
+  officialSource: 'The feed has no prices.',
+  url: 'https://shop.example/legal',
+  automatedAccess: 'Allowed',
+  reviewedBy: 'Counsel',
+  reviewedOn: '2026/12/02',
+  copyright: 'No',
+  personalData: 'No',
+  keepFor: '90 days',
+  deletedBy: 'Data team',
+  why: 'One page.',
+};
+
+/** The words of the command that a message suggests. */
+const next = ({ stderr }) => /^Next: mannerly (.*)/m.exec(stderr)[1].replace("'<who>'", 'Owner').split(' ');
+
+test('from init to a first export, with only what the commands print', async () => {
+  const site = await serve({
+    '/robots.txt': robots('User-agent: *\nCrawl-delay: 0.01\nSitemap: https://shop.example/map.xml'),
+    '/': html(PAGE, { link: '</openapi.json>; rel="service-desc"' }),
+  });
+  const folder = scratch();
+  const made = await mannerly(folder, ['init', site.url()]);
+  expect(made.stderr).toMatch(
+    /Feed: \S+\/feed\n.*API: \S+openapi.json\n.*Sitemap: \S+map.xml\n.*Terms: \S+\/legal\n.*10 ms.*\n.*Fields: name, price/,
+  );
+  expect([site.log.map(({ path }) => path), readdirSync(folder)]).toEqual([['/robots.txt', '/'], ['127-0-0-1.yaml']]);
+  const { open } = JSON.parse((await mannerly(folder, [...next(made), '--json'])).stdout);
+  expect(open).toHaveLength(16);
+
+  const file = join(folder, '127-0-0-1.yaml');
+  const lines = readFileSync(file, 'utf8').replace('delay: 2s', 'delay: 0.1 seconds').split('\n');
+  for (const { key, line } of open.filter((one) => !one.key.includes('approval')))
+    lines[line - 1] = lines[line - 1].replace(':', `: ${ANSWERS[key.split('.').at(-1)]}`);
+  writeFileSync(file, `\uFEFF${lines.join('\r\n')}`);
+  const approved = await mannerly(folder, next(await mannerly(folder, next(made))));
+  expect((await mannerly(folder, next(approved))).code).toBe(0);
+  expect(readFileSync(join(folder, 'records.csv'), 'utf8')).toContain('Arc lamp,129.9,EUR');
+  expect(await mannerly(folder, ['init', site.url()])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('there already'),
+  });
+}, 30_000);
+
+test('init writes nothing for a page that robots.txt disallows', async () => {
+  const [site, folder] = [await serve({ '/robots.txt': robots('User-agent: *\nDisallow: /') }), scratch()];
+  expect([(await mannerly(folder, ['init', site.url()])).code, site.asked(), readdirSync(folder)]).toEqual([4, [], []]);
+});
+
+test('check --site judges starts and patterns, and times the crawl by the sitemap', async () => {
+  const site = await serve({
+    '/robots.txt': () => robots(`User-agent: *\nDisallow: /cart\nCrawl-delay: 0.1\nSitemap: ${site.url('/map.txt')}`),
+    '/map.txt': () => ({ body: ['/a', '/b', '/cart/1', '/old/1'].map((path) => site.url(path)).join('\n') }),
+  });
+  const folder = scratch();
+  writePlan(folder, planOf({ start: [site.url(), site.url('/cart')], match: ['/cart/*', '/a'], exclude: '/old/' }));
+  const { code, stdout } = await mannerly(folder, ['check', 'plan.yaml', '--site']);
+  expect([code, site.asked(), stdout.match(/(?:dis)?allowed/g)]).toEqual([
+    4,
+    ['/map.txt'],
+    ['allowed', 'disallowed', 'disallowed', 'allowed'],
+  ]);
+  expect(stdout).toMatch(/2 pages.*200 ms/);
+});

@@ -50,6 +50,7 @@ describe('approve', () => {
   const saved = {
     'UTF-8': (text) => Buffer.from(text),
     'a BOM and CRLF': (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`),
+    'CR alone': (text) => Buffer.from(text.replaceAll('\n', '\r')),
     'UTF-16': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
   };
 

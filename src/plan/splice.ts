@@ -42,6 +42,6 @@ export function withValue(text: string, path: string[], value: string): string {
       : spliced(rangeOf(pair.value)[0] ?? end, end, nested(rest));
   }
 
-  const { contents } = parseDocument(text, { logLevel: 'error' });
+  const { contents } = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { logLevel: 'error' });
   return isMap(contents) ? set(contents, path) : text;
 }

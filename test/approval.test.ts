@@ -64,6 +64,8 @@ describe('approve', () => {
   test.each([
     ['', `\n  approval: ${FLOW}`],
     ['\n  approval: # later', `\n  approval: ${FLOW} # later`],
+    ['\n  approval: { by: ?, date: ? }', `\n  approval: ${FLOW}`],
+    ['\n  approval:\n    by: ? # who\n    date: ?\n    reviewAgainOn: ? # when', BLOCK],
     ['\n  approval: TODO', `\n  approval: ${FLOW}`],
     ['\n  approval: { by: Old, date: 2020-01-01 }', `\n  approval: ${FLOW}`],
     ['\n  approval:\n    by: # who\n    date:\n    reviewAgainOn: TODO # when', BLOCK],

@@ -7,7 +7,8 @@ import { openStore } from '../src/store/index.ts';
 import { Database } from '../src/store/sqlite/database.ts';
 import { mannerly } from './support/command.ts';
 import { world } from './support/crawl.ts';
-import { html } from './support/site.ts';
+import { planOf, writePlan } from './support/plans.ts';
+import { html, redirect } from './support/site.ts';
 
 const SECRET = 'kestrel@mail.example';
 
@@ -83,6 +84,51 @@ describe('forget', () => {
     const again = await crawl({ source: people });
     expect([again.outcome, again.skipped, again.all.length]).toEqual(['done', { forgotten: ['/a'] }, 1]);
     expect(site.asked().filter((path) => path === '/a')).toHaveLength(1);
+  });
+
+  test('a second source on the page does not bring the copy back', async () => {
+    const { store, crawl } = await world({ '/': html(rowsOf(SECRET)) });
+    await crawl({ sources: [people, {}] });
+    await run(store, 'forget', 'test', '--where', `email=${SECRET}`);
+    expect((await crawl({ sources: [people, {}] })).summary.notes).toEqual([
+      's0: left out 1 record with a forgotten value.',
+    ]);
+    expect(await holds(store, SECRET)).toBe(false);
+    expect((await crawl()).summary.notes).toEqual([
+      expect.stringMatching(/"email" were forgotten, and that field is gone/),
+    ]);
+  });
+
+  test('finds an escaped value, and spares a longer one', async () => {
+    const { store, crawl } = await world({
+      '/': html('<a href=/a>J&uuml;rgen&nbsp;Wren</a>'),
+      '/a': html(rowsOf('Hansjürgen Wren')),
+    });
+    await crawl({ source: people });
+    expect((await run(store, 'forget', 'test', '--where', 'email=Jürgen Wren')).stderr).toMatch(
+      /1 raw copy.*No record of test matches/s,
+    );
+    expect([await holds(store, 'J&uuml;rgen'), await holds(store, '<b>Hansjürgen')]).toEqual([false, true]);
+  });
+
+  test('a URL that redirects stands for its target', async () => {
+    const { store, crawl, site } = await world({ '/': redirect('/new'), '/new': html(rowsOf(SECRET)) });
+    await crawl({ source: people });
+    await run(store, 'forget', 'test', '--url', site.url());
+    expect(await holds(store, SECRET)).toBe(false);
+  });
+
+  test("a plan's file is enough, where the store has no run of it", async () => {
+    const { store, crawl, site } = await world({ '/': html(rowsOf(SECRET)) });
+    await crawl({ name: 'other' });
+    await run(
+      store,
+      'forget',
+      writePlan(store, planOf({ ...people, start: [site.url()] })),
+      '--where',
+      `email=${SECRET}`,
+    );
+    expect((await crawl({ source: people })).all).toEqual([]);
   });
 
   test('says what is wrong with its arguments', async () => {

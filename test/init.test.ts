@@ -76,3 +76,12 @@ test('check --site judges starts and patterns, and times the crawl by the sitema
   ]);
   expect(stdout).toMatch(/2 pages.*200 ms/);
 });
+
+test('check --site shows what robots.txt reserves', async () => {
+  const [site, folder] = [await serve({ '/robots.txt': robots('User-agent: *\nContent-Usage: bots=n') }), scratch()];
+  const file = writePlan(folder, planOf({ start: [site.url()] }));
+  expect(await mannerly(folder, ['check', file, '--site'])).toMatchObject({
+    code: 4,
+    stdout: expect.stringContaining('bots=no'),
+  });
+});

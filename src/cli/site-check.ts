@@ -1,4 +1,5 @@
 // What `check --site` learns from robots.txt and the sitemaps. It asks for no page.
+import { Reservations } from '../crawl/index.ts';
 import { Body, chunksOf, sitemapEntries } from '../documents/index.ts';
 import { MannerlyError } from '../errors.ts';
 import { crawlDelayOf, type Gate, header } from '../gate/index.ts';
@@ -55,10 +56,12 @@ function verdictsOn(
   origin: string,
   robots: Robots,
   token: string,
+  kind: string,
 ): SiteCheck['verdicts'] {
   const verdict = (path: string, sample: string, isStart: boolean): SiteCheck['verdicts'][number] => {
     const { allowed, reason } = robots.explain(sample, token);
-    return { path, isStart, allowed, reason };
+    const reserved = new Reservations(kind, token).inRobots(robots.contentPreferences(token), new URL(sample));
+    return { path, isStart, allowed: allowed && !reserved, reason: (allowed && reserved?.detail) || reason };
   };
   return [
     ...start.filter((url) => new URL(url).origin === origin).map((url) => verdict(url, url, true)),
@@ -69,7 +72,10 @@ function verdictsOn(
   ];
 }
 
-export async function checkSites(gate: Gate, { identity: { token }, pace, sources }: Plan): Promise<SiteCheck[]> {
+export async function checkSites(
+  gate: Gate,
+  { identity: { token }, checklist, pace, sources }: Plan,
+): Promise<SiteCheck[]> {
   const checks: SiteCheck[] = [];
   for (const source of sources) {
     const isExcluded = pathMatcher(source.exclude ?? []);
@@ -86,7 +92,12 @@ export async function checkSites(gate: Gate, { identity: { token }, pace, source
       );
       const gapMs = Math.max(paceInNumbers(pace).delay, crawlDelayOf(robots, token));
       const estimate = pages > 0 ? { pages: Math.min(pages, source.limits?.pages ?? pages), gapMs, isAtLeast } : null;
-      checks.push({ source: source.name, origin, verdicts: verdictsOn(source, origin, robots, token), estimate });
+      checks.push({
+        source: source.name,
+        origin,
+        verdicts: verdictsOn(source, origin, robots, token, checklist?.purpose?.kind ?? ''),
+        estimate,
+      });
     }
   }
   return checks;

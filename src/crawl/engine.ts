@@ -69,6 +69,14 @@ async function runIn(
       `Deleted, since their time was up: ${counted(purged.runs, 'run')} and ${counted(purged.records, 'record')}.`,
     );
 
+  const forgotten = await store.deletion.forgotten(job.name);
+  for (const field of forgotten.fields) {
+    if (!job.layout.some(({ isOpen, fields }) => isOpen || fields.some(({ name }) => name === field)))
+      notes.push(
+        `Values of "${field}" were forgotten, and that field is gone. If it has a new name, forget them under that.`,
+      );
+  }
+
   const gate = new Gate({
     ...conduct,
     memory: store.memory,
@@ -87,14 +95,7 @@ async function runIn(
     drain: (lease): Promise<void> => worker.drain(lease),
     onStop: () => gate.stop(),
   });
-  const visitor = new Visitor(
-    run.id,
-    gate,
-    store,
-    sources,
-    conduct.identity.token,
-    await store.deletion.forgotten(job.name),
-  );
+  const visitor = new Visitor(run.id, gate, store, sources, conduct.identity.token, forgotten);
   const worker = new Worker({
     store,
     visitor,

@@ -2,6 +2,7 @@ export type { CrawlOptions } from './engine.ts';
 export type { SkipReason } from './job.ts';
 export { listRuns, type RunListing } from './listing.ts';
 export type { Progress } from './progress.ts';
+export { Reservations } from './reservations.ts';
 export { crawlPlan } from './run-plan.ts';
 export { crawlSpider, type SpiderOptions } from './run-spider.ts';
 export type { SpiderRequest, SpiderResponse } from './spiders/response.ts';

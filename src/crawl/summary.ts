@@ -81,6 +81,8 @@ function fieldsOf({ name: source, fields }: SourceLayout, all: Tally[]): RunSumm
 function barrenNote({ name, isOpen }: SourceLayout, all: Tally[]): string[] {
   const tallies = all.filter(({ source }) => source === name);
   const pages = total(tallies, 'pages');
+  const forgotten = total(tallies, 'forgotten');
+  if (forgotten > 0) return [`${name}: left out ${counted(forgotten, 'record')} with a forgotten value.`];
   if (isOpen || pages === 0 || total(tallies, 'records') > 0 || about(tallies, 'dropped').length > 0) return [];
   if (total(tallies, 'matched') === 0)
     return [`${name}: match fits none of the ${counted(pages, 'page')} read. Check its patterns.`];

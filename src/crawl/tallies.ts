@@ -9,6 +9,8 @@ export type Counter =
   | 'matched'
   /** Pages where `follow` has rules, and they found no link. */
   | 'deadEnds'
+  /** Records that were left out, since they hold a forgotten value. */
+  | 'forgotten'
   /** Answers that needed no request, answers that were a 304, and the bytes of both. */
   | 'fresh'
   | 'revalidated'

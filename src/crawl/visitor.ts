@@ -113,7 +113,12 @@ export class Visitor {
         ...(end ? { skip: end.skip, withholdsRaw: withheld } : { done: { items, records: position } }),
       };
       const read = end?.isPage ? [tally('pages', 1), tally('bytes', origin.size)] : [];
-      yield visitOf(outcome, [...read, tally('records', records.length), ...tallies]);
+      yield visitOf(outcome, [
+        ...read,
+        tally('records', records.length),
+        tally('forgotten', found.length - records.length),
+        ...tallies,
+      ]);
       if (!end) this.#gate.throwIfStopped();
     }
   }

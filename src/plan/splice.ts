@@ -1,5 +1,7 @@
 // Changes one value in the text of a plan, and leaves every other character where it is.
+
 import { isMap, isNode, isScalar, type Pair, parseDocument, type YAMLMap } from 'yaml';
+import { withOpenAnswers } from './yaml.ts';
 
 const rangeOf = (node: unknown): readonly number[] => (isNode(node) && node.range) || [];
 const isEmpty = (node: unknown): boolean => rangeOf(node)[0] === rangeOf(node)[1];
@@ -42,6 +44,6 @@ export function withValue(text: string, path: string[], value: string): string {
       : spliced(rangeOf(pair.value)[0] ?? end, end, nested(rest));
   }
 
-  const { contents } = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { logLevel: 'error' });
+  const { contents } = parseDocument(withOpenAnswers(text.replace(/\r(?!\n)/g, '\n')), { logLevel: 'error' });
   return isMap(contents) ? set(contents, path) : text;
 }

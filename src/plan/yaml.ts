@@ -30,13 +30,20 @@ export function decode(bytes: Buffer, file: string): string {
   throw fault(file, before.length, (before.at(-1)?.length ?? 0) + 1, 'This is not UTF-8 text. Save the plan as UTF-8.');
 }
 
+/** To YAML a lone `?` starts a key, and people type it for an open answer. It becomes a null of the same length. */
+export function withOpenAnswers(text: string): string {
+  const mended = text.replace(/(?<=\w: {1,80})\?(?= *(?:$|#|[,}]))/gm, '~');
+  return mended !== text && parseDocument(text, { logLevel: 'error' }).errors.length > 0 ? mended : text;
+}
+
 /** Reads YAML or JSON, and keeps the place of everything in it. */
 export function readYaml(bytes: Buffer, file: string): { data: unknown; locate: Locate } {
-  const text = decode(bytes, file)
+  const typed = decode(bytes, file)
     .replace(/\r\n?/g, '\n')
     // Text that is copied from a page comes with no-break spaces, and may come with its Markdown fence.
     .replace(/^[ \u00a0]+|(?<=\w"?:)\u00a0/gm, (spaces) => ' '.repeat(spaces.length))
     .replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, '$1$2');
+  const text = withOpenAnswers(typed);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
   const faultAt = (offset: number, message: string): PlanError => {

@@ -27,6 +27,10 @@ export class Forgotten {
     this.#fields = [...new Set(rows.map(({ field }) => field))].filter(Boolean);
   }
 
+  get fields(): readonly string[] {
+    return this.#fields;
+  }
+
   get hasValues(): boolean {
     return this.#fields.length > 0;
   }

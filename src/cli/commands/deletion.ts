@@ -42,7 +42,7 @@ async function deleting<Done extends Counts>(flags: Flags, work: (store: Store) 
   });
 }
 
-function forgetting({ url, where }: Flags, runs: StoredRun[]): Forgetting {
+function forgetting({ url, where }: Flags, runs: StoredRun[], planned: string[]): Forgetting {
   if ((url === undefined) === (where === undefined))
     throw new MannerlyError('bad-usage', 'Give one of --url URL and --where FIELD=VALUE.');
   if (url !== undefined) {
@@ -54,7 +54,7 @@ function forgetting({ url, where }: Flags, runs: StoredRun[]): Forgetting {
   if (!field || !value)
     throw new MannerlyError('bad-usage', '--where takes FIELD=VALUE, such as email=someone@mail.example.');
   const sources = runs.flatMap(({ layout }) => layout);
-  const names = [...new Set(sources.flatMap(({ fields }) => fields.map(({ name }) => name)))];
+  const names = [...new Set([...planned, ...sources.flatMap(({ fields }) => fields.map(({ name }) => name))])];
   if (names.includes(field) || sources.some(({ isOpen }) => isOpen)) return { field, value };
   throw new MannerlyError(
     'bad-usage',
@@ -64,14 +64,22 @@ function forgetting({ url, where }: Flags, runs: StoredRun[]): Forgetting {
 
 async function forget(plan: string, flags: Flags): Promise<void> {
   const { findRun, planInFile } = await import('../stored.ts');
-  const name = (await planInFile(plan))?.name ?? plan;
-  const { left } = await deleting(flags, async (store) => {
-    await findRun(store, name);
-    return store.deletion.forget(name, forgetting(flags, await store.runs.list(name)), Date.now(), !!flags.dryRun);
+  const file = await planInFile(plan);
+  const name = file?.name ?? plan;
+  const planned = file?.sources.flatMap(({ fields }) => Object.keys(fields)) ?? [];
+  const { left, records } = await deleting(flags, async (store) => {
+    if (!file) await findRun(store, name);
+    return store.deletion.forget(
+      name,
+      forgetting(flags, await store.runs.list(name), planned),
+      Date.now(),
+      !!flags.dryRun,
+    );
   });
+  if (records === 0) tell(`No record of ${name} matches. If you expected one, check the spelling against an export.`);
   if (left > 0)
     tell(`It is also in ${counted(left, 'record')} of another plan, or in another field. Forget it there too.`);
-  if (!flags.dryRun) tell(`Later runs of ${name} will not collect it. Files that you have exported still hold it.`);
+  if (!flags.dryRun) tell(`Later runs of ${name} will not collect it. Files that you have exported are unchanged.`);
 }
 
 export function addDeletion(program: Command): void {

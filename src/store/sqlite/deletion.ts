@@ -1,5 +1,5 @@
 import { Forgotten } from '../forgotten.ts';
-import type { Deletion, Purged } from '../store.ts';
+import type { Deletion, Purged, Visit } from '../store.ts';
 import type { Database } from './database.ts';
 import { forget } from './forgetting.ts';
 import { eraseRaw } from './raws.ts';
@@ -39,15 +39,18 @@ function purge(db: Database, now: number): Purged {
 const log = (db: Database, at: number, cause: string, about: object): number =>
   db.run('INSERT INTO deletions (at, cause, about) VALUES (?, ?, ?)', at, cause, JSON.stringify(about));
 
-/** Drops the raw copy that a fetch brought. A reserved one stays if a record of another plan needs it. */
-export function withhold(db: Database, fetch: string, why: 'forgotten' | 'reserved'): void {
-  const raw = db.get<{ hash: string; at: number; isNeeded: number }>(
-    `SELECT hash, ended_at AS at, EXISTS (SELECT 1 FROM fetches AS same JOIN records ON records.fetch = same.id WHERE same.raw = raws.id) AS isNeeded
-     FROM fetches JOIN raws ON raws.id = raw WHERE fetches.id = ?`,
+/** Drops the raw copy that a fetch brought, if there is a reason to. A reserved one stays if a record of another plan needs it. */
+export function withhold(db: Database, fetch: string, why: Visit['withholdsRaw']): void {
+  const raw = db.get<{ id: number; hash: string; at: number; barred: number }>(
+    'SELECT raws.id, hash, barred, ended_at AS at FROM fetches JOIN raws ON raws.id = raw WHERE fetches.id = ?',
     fetch,
   );
-  if (!raw || (why === 'reserved' && raw.isNeeded)) return;
-  if (eraseRaw(db, raw.hash) && why === 'forgotten') log(db, raw.at, 'withhold', { rawCopies: 1 });
+  if (!raw) return;
+  if (why === 'forgotten' || raw.barred) {
+    if (eraseRaw(db, raw.hash, true)) log(db, raw.at, 'withhold', { rawCopies: 1 });
+  } else if (why && !db.get('SELECT 1 FROM fetches JOIN records ON fetch = fetches.id WHERE raw = ? LIMIT 1', raw.id)) {
+    eraseRaw(db, raw.hash, false);
+  }
 }
 
 export function sqliteDeletion(db: Database): Deletion {

@@ -33,16 +33,31 @@ function* allRecords(db: Database): Generator<RecordRow> {
   }
 }
 
-/** Finds the value as it is, and as JSON, HTML and URLs spell it. */
+const ESCAPED = String.raw`&#?\w{2,8};|(?:%[\da-f]{2}){1,4}|\\u[\da-f]{4}`;
+
+/** Finds the value as a whole word. HTML, URLs and JSON may escape any sign in it, and another encoding garbles it. */
 function patternFor(value: string): RegExp {
-  const html = value.replaceAll('&', '&amp;').replaceAll("'", '&#39;');
-  const inUrl = encodeURIComponent(value);
-  const spellings = [value, JSON.stringify(value).slice(1, -1), html, inUrl, inUrl.replaceAll('%20', '+')];
-  return new RegExp(
-    spellings.map((one) => one.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+')).join('|'),
-    'gi',
+  const inner = value.replace(/\s+|[^a-z\d]/giu, (sign) =>
+    /\s/.test(sign)
+      ? String.raw`(?:[\s+\uFFFD]|&(?:nbsp|#\w{2,6});|%20|\\[nt])+`
+      : String.raw`(?:\\?${sign.replace(/[\\^$.*+?()[\]{}|]/, '\\$&')}|\uFFFD|${ESCAPED})`,
   );
+  const before = /^[a-z\d]/i.test(value) ? String.raw`(?<=^|[^a-z\d]|${ESCAPED}|\\[nt])` : '';
+  return new RegExp(before + inner + (/[a-z\d]$/i.test(value) ? String.raw`(?![a-z\d])` : ''), 'gi');
 }
+
+/** The URL, and those that it has redirected the plan to. */
+const hopsFrom = (db: Database, plan: string, url: string): string[] =>
+  db
+    .all<{ url: string }>(
+      `WITH RECURSIVE hops (url) AS (
+         SELECT ?2 UNION SELECT leads_to FROM hops, runs JOIN frontier ON frontier.run = runs.id AND frontier.url = hops.url
+         WHERE name = ?1 AND leads_to IS NOT NULL
+       ) SELECT url FROM hops`,
+      plan,
+      url,
+    )
+    .map((hop) => hop.url);
 
 function rawHolds(db: Database, raw: number, pattern: RegExp): boolean {
   const decoder = new TextDecoder();
@@ -119,13 +134,14 @@ function removeTraces(db: Database, pattern: RegExp): void {
 export function forget(db: Database, plan: string, what: Forgetting): Forgot {
   const [field, value] = 'url' in what ? ['', what.url] : [what.field, what.value.trim()];
   const pattern = field && value.length >= SHORTEST_SOUGHT ? patternFor(value) : undefined;
+  const urls = field ? [] : hopsFrom(db, plan, value);
   const isMeant = ({ url, data }: RecordRow): boolean =>
-    field ? leavesOf(JSON.parse(data)[field]).some((leaf) => folded(leaf) === folded(value)) : url === value;
-  const ofUrl = (): string[] =>
+    field ? leavesOf(JSON.parse(data)[field]).some((leaf) => folded(leaf) === folded(value)) : urls.includes(url);
+  const rawsAt = (url: string): string[] =>
     db
-      .all<{ hash: string }>('SELECT hash FROM fetches JOIN raws ON raws.id = raw WHERE url = ?', value)
+      .all<{ hash: string }>('SELECT hash FROM fetches JOIN raws ON raws.id = raw WHERE url = ?', url)
       .map(({ hash }) => hash);
-  const raws = new Set(pattern ? rawsHolding(db, pattern) : field ? [] : ofUrl());
+  const raws = new Set(pattern ? rawsHolding(db, pattern) : urls.flatMap(rawsAt));
 
   let [records, left] = [0, 0];
   for (const record of allRecords(db)) {
@@ -147,8 +163,9 @@ export function forget(db: Database, plan: string, what: Forgetting): Forgot {
       left += 1;
     }
   }
-  const rawCopies = [...raws].filter((hash) => eraseRaw(db, hash)).length;
+  const rawCopies = [...raws].filter((hash) => eraseRaw(db, hash, !!field)).length;
   if (pattern) removeTraces(db, pattern);
-  db.run('INSERT OR IGNORE INTO forgotten (plan, field, digest) VALUES (?, ?, ?)', plan, field, digestOf(field, value));
+  for (const one of field ? [value] : urls)
+    db.run('INSERT OR IGNORE INTO forgotten (plan, field, digest) VALUES (?, ?, ?)', plan, field, digestOf(field, one));
   return { records, rawCopies, left };
 }

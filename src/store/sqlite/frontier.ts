@@ -17,7 +17,7 @@ function commit(db: Database, lease: Lease, visit: Visit): boolean {
   const { entry, evidence, origin, redirect, done, records = [], offers = [], tallies = [] } = visit;
   const { run } = lease;
   if (evidence) keepEvidence(db, evidence);
-  if (visit.withholdsRaw && origin) withhold(db, origin.fetch, visit.withholdsRaw);
+  if (origin && !done) withhold(db, origin.fetch, visit.withholdsRaw);
   if (!holds(db, lease)) return false;
   const skip: Visit['skip'] = redirect && closesLoop(db, run, entry, redirect.offer) ? redirect.ifLoop : visit.skip;
   const { fetch = null, revalidatedAt = null } = origin ?? {};

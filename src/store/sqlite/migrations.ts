@@ -39,7 +39,8 @@ export const MIGRATIONS: readonly string[] = [
     id INTEGER PRIMARY KEY,
     hash TEXT NOT NULL UNIQUE, -- 'spool:' and a time while it is being written
     size INTEGER NOT NULL,
-    erased INTEGER NOT NULL DEFAULT 0 -- its chunks are gone, and receipts still name it
+    erased INTEGER NOT NULL DEFAULT 0, -- its chunks are gone, and receipts still name it
+    barred INTEGER NOT NULL DEFAULT 0 -- it holds a forgotten value, and is erased again whoever fetches it
   ) STRICT;
 
   -- A raw copy in pieces of 1 MiB, each compressed with Brotli on its own.

@@ -35,9 +35,9 @@ export function keepRaw(db: Database, { hash, size, bytes }: RawCopy): number {
 }
 
 /** Deletes a raw copy's bytes and what the cache knows of it. Its hash stays. Gives whether it had any bytes. */
-export function eraseRaw(db: Database, hash: string): boolean {
+export function eraseRaw(db: Database, hash: string, forGood: boolean): boolean {
   db.run('DELETE FROM copies WHERE url IN (SELECT url FROM fetches JOIN raws ON raws.id = raw WHERE hash = ?)', hash);
-  db.run('UPDATE raws SET erased = 1 WHERE hash = ?', hash);
+  db.run('UPDATE raws SET erased = 1, barred = max(barred, ?) WHERE hash = ?', Number(forGood), hash);
   return db.run('DELETE FROM chunks WHERE raw = ?', idOf(db, hash) ?? null) > 0;
 }
 

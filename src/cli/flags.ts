@@ -26,3 +26,9 @@ export function commandLine(words: string[], store?: string): string {
   const program = process.env.npm_command ? 'npx mannerly' : 'mannerly';
   return [program, ...[...words, ...(store ? ['--store', store] : [])].map(quoted)].join(' ');
 }
+
+/** An argument as a URL with no fragment, if it is a whole http or https one. */
+export function wholeUrl(written: string): URL | null {
+  const url = /^https?:\/\//i.test(written) ? URL.parse(written) : null;
+  return url && Object.assign(url, { hash: '' });
+}

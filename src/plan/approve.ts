@@ -41,12 +41,15 @@ function reviewDay(review: string, now: number): string {
   );
 }
 
-function readsAs(bytes: Buffer, file: string, approval: Record<string, string>): boolean {
+/** The plan in the bytes, if it is sound and has this approval. */
+function planWith(bytes: Buffer, file: string, approval: Record<string, string>): Plan | undefined {
   try {
-    const read = new Map(Object.entries(checkPlan(readYaml(bytes, file).data).checklist?.approval ?? {}));
-    return Object.entries(approval).every(([key, value]) => read.get(key) === value);
+    const { data, locate } = readYaml(bytes, file);
+    const plan = checkPlan(data, locate);
+    const read = new Map(Object.entries(plan.checklist?.approval ?? {}));
+    return Object.entries(approval).every(([key, value]) => read.get(key) === value) ? plan : undefined;
   } catch {
-    return false;
+    return undefined;
   }
 }
 
@@ -67,12 +70,13 @@ export async function approvePlan(file: string, by: string, review: string, now:
   let text = decode(original, file);
   for (const [key, value] of Object.entries(approval)) text = withValue(text, ['checklist', 'approval', key], value);
   const edited = encodedLike(original, text);
-  if (!readsAs(edited, file, approval)) {
+  const approved = planWith(edited, file, approval);
+  if (!approved) {
     throw new MannerlyError(
       'bad-plan',
       `${file} is laid out in a way that cannot be edited safely, so it is unchanged. Put this under checklist yourself:\napproval: ${JSON.stringify(approval)}`,
     );
   }
   await replaceFile(file, edited);
-  return loadPlan(file);
+  return approved;
 }

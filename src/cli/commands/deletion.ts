@@ -5,7 +5,7 @@ import { didYouMean } from '../../nearest.ts';
 import type { Forgetting, Store, StoredRun } from '../../store/index.ts';
 import { counted, figure, listed } from '../../wording.ts';
 import { EXIT } from '../exit-codes.ts';
-import { examples, PLAN_ARGUMENT, storeFlag } from '../flags.ts';
+import { examples, PLAN_ARGUMENT, storeFlag, wholeUrl } from '../flags.ts';
 import { emit, tell } from '../terminal.ts';
 
 interface Flags {
@@ -46,9 +46,9 @@ function forgetting({ url, where }: Flags, runs: StoredRun[], planned: string[])
   if ((url === undefined) === (where === undefined))
     throw new MannerlyError('bad-usage', 'Give one of --url URL and --where FIELD=VALUE.');
   if (url !== undefined) {
-    const parsed = /^https?:\/\//i.test(url) && URL.parse(url);
+    const parsed = wholeUrl(url);
     if (!parsed) throw new MannerlyError('bad-usage', `"${url}" is not a whole URL. Give it as a receipt has it.`);
-    return { url: Object.assign(parsed, { hash: '' }).href };
+    return { url: parsed.href };
   }
   const [, field, value] = /^\s*([^=]+?)\s*=\s*(\S.*)$/s.exec(where ?? '') ?? [];
   if (!field || !value)

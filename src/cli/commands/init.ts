@@ -3,20 +3,19 @@ import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { writeError } from '../../disk.ts';
 import { MannerlyError } from '../../errors.ts';
-import { commandLine, examples, storeFlag } from '../flags.ts';
+import { commandLine, examples, storeFlag, wholeUrl } from '../flags.ts';
 import { tell } from '../terminal.ts';
 
 async function init(written: string, flags: { out?: string; contact?: string; store?: string }): Promise<void> {
   const { firstLook } = await import('../first-look.ts');
   const { newPlan } = await import('../new-plan.ts');
   const { ownIdentity, withGate } = await import('../own-gate.ts');
-  const url = /^https?:\/\//i.test(written) && URL.parse(written);
+  const url = wholeUrl(written);
   if (!url || url.username || url.password)
     throw new MannerlyError(
       'bad-usage',
       'init takes a whole URL with no password, such as https://shop.example/lamps/.',
     );
-  url.hash = '';
   const name = url.hostname
     .replace(/^www\./, '')
     .replace(/[^a-z\d]+/g, '-')

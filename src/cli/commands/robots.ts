@@ -4,7 +4,7 @@ import { safeJson } from '../../json.ts';
 import type { Explanation } from '../../robots/index.ts';
 import { counted } from '../../wording.ts';
 import { EXIT, exitCodeOf } from '../exit-codes.ts';
-import { examples, repeatable, storeFlag } from '../flags.ts';
+import { examples, repeatable, storeFlag, wholeUrl } from '../flags.ts';
 import type { RobotsFile } from '../robots-files.ts';
 import { emit, type Line, print, tell } from '../terminal.ts';
 
@@ -20,7 +20,7 @@ interface Flags {
 const WARNINGS_OF_A_SITE = 3;
 
 function originOf(url: string): string {
-  const origin = /^https?:\/\//i.test(url) && URL.parse(url)?.origin;
+  const origin = wholeUrl(url)?.origin;
   if (origin) return origin;
   throw new MannerlyError(
     'bad-usage',

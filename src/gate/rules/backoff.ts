@@ -2,7 +2,7 @@ import { MINUTE, SECOND } from '../../clock.ts';
 import type { Backoff, Latency } from '../memory.ts';
 
 /** Doubling stops here. A host that needs more than this says so, or counts as down. */
-export const WIDEST_GAP = MINUTE;
+const WIDEST_GAP = MINUTE;
 
 const LEAST_GAP = 100;
 const EASING = 0.9;

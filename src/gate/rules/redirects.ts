@@ -2,7 +2,7 @@ import { FetchError } from '../errors.ts';
 import { linesOf } from '../headers.ts';
 import type { Head } from '../request.ts';
 
-export const REDIRECT_LIMIT = 10;
+const REDIRECT_LIMIT = 10;
 
 export const isRedirect = (status: number): boolean => [301, 302, 303, 307, 308].includes(status);
 

@@ -167,3 +167,8 @@ export const toJson = (value: unknown): string | null =>
   value === undefined || value === null ? null : JSON.stringify(value);
 
 export const fromJson = <Value>(json: string | null): Value | undefined => (json ? JSON.parse(json) : undefined);
+
+/** Rows from one query after another, so that no read stays open between them. `read` gives those that follow `last`. */
+export function* inBatches<Row>(read: (last: Row | undefined) => Row[]): Generator<Row> {
+  for (let rows = read(undefined); rows.length > 0; rows = read(rows.at(-1))) yield* rows;
+}

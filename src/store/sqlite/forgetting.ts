@@ -2,7 +2,7 @@
 import { brotliDecompressSync } from 'node:zlib';
 import { digestOf, folded, leavesOf } from '../forgotten.ts';
 import type { Forgetting, Forgot } from '../store.ts';
-import type { Database } from './database.ts';
+import { type Database, inBatches } from './database.ts';
 import { eraseRaw } from './raws.ts';
 
 /** A shorter value turns up by chance, so it is not looked for beyond its own records and their raw copies. */
@@ -20,18 +20,15 @@ type RecordRow = {
   hash: string;
 };
 
-function* allRecords(db: Database): Generator<RecordRow> {
-  for (let after: number | undefined = 0; after !== undefined; ) {
-    const rows: RecordRow[] = db.all(
+const allRecords = (db: Database): Iterable<RecordRow> =>
+  inBatches<RecordRow>((last) =>
+    db.all(
       `SELECT records.seq, records.run, source, name AS plan, data, problems, url, hash
        FROM records JOIN runs ON runs.id = records.run JOIN fetches ON fetches.id = fetch JOIN raws ON raws.id = raw
        WHERE records.seq > ? ORDER BY records.seq LIMIT 256`,
-      after,
-    );
-    yield* rows;
-    after = rows.at(-1)?.seq;
-  }
-}
+      last?.seq ?? 0,
+    ),
+  );
 
 const ESCAPED = String.raw`&#?\w{2,8};|(?:%[\da-f]{2}){1,4}|\\u[\da-f]{4}`;
 
@@ -85,14 +82,13 @@ function eachHolding(
   pattern: RegExp,
   change: (row: number, text: string) => unknown,
 ): void {
-  for (let after: number | undefined = 0; after !== undefined; ) {
-    const rows: { row: number; text: string | null }[] = db.all(
+  const rows = inBatches<{ row: number; text: string | null }>((last) =>
+    db.all(
       `SELECT rowid AS row, ${column} AS text FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT 1024`,
-      after,
-    );
-    for (const { row, text } of rows) if (text && text.search(pattern) >= 0) change(row, text);
-    after = rows.at(-1)?.row;
-  }
+      last?.row ?? 0,
+    ),
+  );
+  for (const { row, text } of rows) if (text && text.search(pattern) >= 0) change(row, text);
 }
 
 /** Only within strings, so that what reads the JSON still finds its shape. */

@@ -1,5 +1,5 @@
 import type { EarlierAnswer, Entry, Frontier, Lease, SkipGroup, Visit } from '../store.ts';
-import { type Database, fromJson, toJson } from './database.ts';
+import { type Database, fromJson, inBatches, toJson } from './database.ts';
 import { withhold } from './deletion.ts';
 import { keepEvidence } from './memory.ts';
 import { countWaiting, keepOffers } from './offers.ts';
@@ -170,16 +170,15 @@ export function sqliteFrontier(db: Database): Frontier {
         .map((row) => ({ ...row })),
     async *urls(run, origin) {
       // "0" is the character after "/".
-      for (let after: string | undefined = origin; after !== undefined; ) {
-        const rows: { url: string }[] = db.all(
+      const rows = inBatches<{ url: string }>((last) =>
+        db.all(
           "SELECT DISTINCT url FROM frontier WHERE run = ? AND url > ? AND url < ? AND state != 'noted' ORDER BY url LIMIT 1024",
           run,
-          after,
+          last?.url ?? origin,
           `${origin}0`,
-        );
-        for (const { url } of rows) if (url.startsWith(`${origin}/`)) yield url;
-        after = rows.at(-1)?.url;
-      }
+        ),
+      );
+      for (const { url } of rows) if (url.startsWith(`${origin}/`)) yield url;
     },
     skipped: async (run) => skipped(db, run),
   };

@@ -1,5 +1,5 @@
 import type { NewRun, Offer, Runs, StoredRecord, StoredRun, Tally } from '../store.ts';
-import { type Database, toJson } from './database.ts';
+import { type Database, inBatches, toJson } from './database.ts';
 import { countWaiting, keepOffers } from './offers.ts';
 
 /** Records are read in batches, so no read holds the log back while a slow reader takes them. */
@@ -61,20 +61,18 @@ function open(
 
 async function* records(db: Database, run: string): AsyncIterable<StoredRecord> {
   type Row = Omit<StoredRecord, 'values' | 'problems'> & { seq: number; data: string; problems: string | null };
-  for (let after = 0, more = true; more; ) {
-    const rows = db.all<Row>(
+  const rows = inBatches<Row>((last) =>
+    db.all(
       `SELECT records.seq, records.id, source, data, problems, rule, revalidated_at AS revalidatedAt,
          url, started_at AS fetchedAt, status, hash AS raw
        FROM records JOIN fetches ON fetches.id = fetch JOIN raws ON raws.id = raw
        WHERE records.run = ? AND records.seq > ? ORDER BY records.seq LIMIT ${BATCH}`,
-      ...[run, after],
-    );
-    for (const { seq, data, problems, ...rest } of rows) {
-      after = seq;
-      yield { ...rest, values: JSON.parse(data), problems: problems ? JSON.parse(problems) : [] };
-    }
-    more = rows.length === BATCH;
-  }
+      run,
+      last?.seq ?? 0,
+    ),
+  );
+  for (const { seq, data, problems, ...rest } of rows)
+    yield { ...rest, values: JSON.parse(data), problems: problems ? JSON.parse(problems) : [] };
 }
 
 export function sqliteRuns(db: Database): Runs {

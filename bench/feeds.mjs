@@ -1,9 +1,7 @@
-import { once } from 'node:events';
-import { createReadStream, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
+import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mannerly, pythonWithScrapy, timed } from './processes.mjs';
+import { command, median, planFile, site, told } from './setting.mjs';
 
 const SHARED = `${import.meta.dirname}/../../shared`;
 const RECORDS = 38_000;
@@ -22,8 +20,6 @@ const extract = (file) =>
     'Vulnerability',
     ...Object.entries(RULES).flatMap(([name, rule]) => ['--field', `${name}=xpath:${rule}`]),
   );
-const median = (runs) => runs.toSorted((a, b) => a.seconds - b.seconds)[runs.length >> 1];
-const told = ({ seconds }) => `${seconds.toFixed(2)} s`;
 
 async function* againstPeers(folder, file) {
   const python = pythonWithScrapy();
@@ -34,8 +30,8 @@ async function* againstPeers(folder, file) {
   ];
   const runs = commands.map(() => []);
   for (let round = 0; round < ROUNDS; round += 1) {
-    for (const [index, command] of commands.entries())
-      runs[index].push(await timed(command, join(folder, `${index}.jsonl`)));
+    for (const [index, words] of commands.entries())
+      runs[index].push(await timed(words, join(folder, `${index}.jsonl`)));
   }
   const outputs = commands.map((_, index) => readFileSync(join(folder, `${index}.jsonl`), 'utf8'));
   if (new Set(outputs).size > 1 || outputs[0].split('\n').length !== RECORDS + 1)
@@ -58,57 +54,38 @@ async function* againstPeers(folder, file) {
 }
 
 async function runOverHttp(folder, file, records) {
-  const server = createServer(({ url }, response) =>
-    url === '/feed.xml' ? createReadStream(file).pipe(response) : response.writeHead(404).end(),
-  );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { answeredPlan } = await import(`${SHARED}/conduct/plan.mjs`);
+  const server = await site((_, response) => createReadStream(file).pipe(response));
   const fields = Object.fromEntries(
     Object.entries(RULES).map(([name, xpath]) => [name.replace('[]', ''), { xpath, many: name.endsWith('[]') }]),
   );
-  const source = {
-    name: 'feed',
-    start: `http://127.0.0.1:${server.address().port}/feed.xml`,
-    each: { tag: 'Vulnerability' },
-    fields,
-  };
-  const [plan, summary] = [join(folder, 'plan.json'), join(folder, 'summary.json')];
-  writeFileSync(plan, JSON.stringify(answeredPlan({ delay: '0ms', sources: [source] })));
-  const run = await timed(
-    mannerly('run', plan, '--json', '--store', join(folder, `store-${records}`)),
-    summary,
-  ).finally(() => server.close());
-  if (JSON.parse(readFileSync(summary)).records !== records) throw new Error('The run lost records.');
+  const plan = planFile(folder, 'feed', { start: `${server.origin}/feed.xml`, each: { tag: 'Vulnerability' }, fields });
+  const run = await command(folder, `store-${records}`, 'run', plan, '--json').finally(server.close);
+  if (run.json().records !== records) throw new Error('The run lost records.');
   return run;
 }
 
-function* scaling(command, small, large) {
+function* scaling(what, small, large) {
   yield {
-    what: `${command}: time for 400 MB, against 40 MB`,
+    what: `${what}: time for 400 MB, against 40 MB`,
     ratio: large.seconds / small.seconds,
     atMost: 12,
     detail: `${told(large)} against ${told(small)}`,
   };
   const detail = `${large.megabytes.toFixed(0)} MB; ${small.megabytes.toFixed(0)} MB for 40 MB`;
-  yield { what: `${command}: peak memory for 400 MB, against 200 MB`, ratio: large.megabytes / 200, atMost: 1, detail };
+  yield { what: `${what}: peak memory for 400 MB, against 200 MB`, ratio: large.megabytes / 200, atMost: 1, detail };
 }
 
-export default async function* feeds() {
+export default async function* feeds(folder) {
   const generator = `${SHARED}/tools/cvrf-feed.mjs`;
   if (!existsSync(generator)) return console.log('  SKIPPED: the feed needs ../shared/tools/cvrf-feed.mjs');
-  const folder = mkdtempSync(join(tmpdir(), 'mannerly-bench-'));
   const [small, large] = ['small.xml', 'large.xml'].map((name) => join(folder, name));
-  try {
-    await timed([process.execPath, generator, RECORDS], small);
-    await timed([process.execPath, generator, 10 * RECORDS], large);
-    const ours = yield* againstPeers(folder, small);
-    yield* scaling('extract', ours, await timed(extract(large), join(folder, 'large.jsonl')));
-    yield* scaling(
-      'run over HTTP',
-      await runOverHttp(folder, small, RECORDS),
-      await runOverHttp(folder, large, 10 * RECORDS),
-    );
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  await timed([process.execPath, generator, RECORDS], small);
+  await timed([process.execPath, generator, 10 * RECORDS], large);
+  const ours = yield* againstPeers(folder, small);
+  yield* scaling('extract', ours, await timed(extract(large), join(folder, 'large.jsonl')));
+  yield* scaling(
+    'run over HTTP',
+    await runOverHttp(folder, small, RECORDS),
+    await runOverHttp(folder, large, 10 * RECORDS),
+  );
 }

@@ -1,8 +1,10 @@
 // npm run bench [-- NAME…]. Each figure is a ratio, measured side by side in this run. Exits 1 if one misses its target.
+
 import { execSync } from 'node:child_process';
 import { cpus } from 'node:os';
+import { inFolder } from './setting.mjs';
 
-const BENCHMARKS = ['robots', 'feeds'];
+const BENCHMARKS = ['robots', 'feeds', 'receipts'];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 const unknown = names.find((name) => !BENCHMARKS.includes(name));
@@ -19,7 +21,7 @@ console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
 
 for (const name of names) {
   console.log(`\n${name}`);
-  for await (const { what, ratio, atLeast, atMost, detail } of (await import(`./${name}.mjs`)).default()) {
+  for await (const { what, ratio, atLeast, atMost, detail } of inFolder((await import(`./${name}.mjs`)).default)) {
     const isMet = ratio >= (atLeast ?? 0) && ratio <= (atMost ?? Infinity);
     const target = atLeast ? `at least ${atLeast}` : atMost ? `at most ${atMost}` : 'none';
     console.log(

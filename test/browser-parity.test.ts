@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { markupOf, parseHtml } from '../src/documents/index.ts';
 import { Page } from '../src/extract/index.ts';
+import { openBrowser } from './support/browser.ts';
 import { program, pythonManual } from './support/outside.ts';
 import { serve } from './support/site.ts';
 
@@ -63,15 +63,7 @@ test.skipIf(!executablePath || !manual)(
         pages.map(([type, body], index) => [`/${index}`, { body, headers: { 'content-type': type } }]),
       ),
     );
-    const browser = await chromium.launch({
-      executablePath,
-      args: [
-        '--disable-background-networking',
-        '--disable-component-update',
-        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-      ],
-    });
-    onTestFinished(() => browser.close());
+    const browser = await openBrowser(executablePath);
     const tab = await browser.newPage({ javaScriptEnabled: false });
 
     for (const [index, [type, body]] of pages.entries()) {

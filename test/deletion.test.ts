@@ -4,9 +4,9 @@ import { brotliDecompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../src/clock.ts';
 import { openStore } from '../src/store/index.ts';
-import { Database } from '../src/store/sqlite/database.ts';
 import { mannerly } from './support/command.ts';
 import { world } from './support/crawl.ts';
+import { query } from './support/folders.ts';
 import { planOf, writePlan } from './support/plans.ts';
 import { html, redirect } from './support/site.ts';
 
@@ -15,9 +15,7 @@ const SECRET = 'kestrel@mail.example';
 /** Whether the text is in the store's files, or in any body that can be unpacked from them. */
 async function holds(store, text) {
   if (readdirSync(store).some((file) => readFileSync(join(store, file)).includes(text))) return true;
-  const db = await Database.open(join(store, 'store.sqlite'));
-  const chunks = db.all('SELECT data FROM chunks');
-  db.close();
+  const chunks = query(store, 'SELECT data FROM chunks');
   return chunks.some(({ data }) => brotliDecompressSync(data).includes(text));
 }
 

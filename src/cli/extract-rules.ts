@@ -14,7 +14,6 @@ export interface RuleFlags {
 }
 
 export interface ExtractRules extends ReaderRules {
-  fields: Record<string, FieldRule & { personal?: boolean | undefined }>;
   /** A plan's start URLs. */
   start?: string[];
 }

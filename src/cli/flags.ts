@@ -4,10 +4,15 @@ export const storeFlag = (): Option =>
   new Option('--store <folder>', 'the store (default: $MANNERLY_STORE, or ./.mannerly)');
 
 export const outFlag = (): Option =>
-  new Option('-o, --out <file>', 'write the records to a .jsonl or .csv file; - is standard output');
+  new Option('-o, --out <file>', 'write to a .jsonl, .csv, .xlsx, .parquet or .warc file; - is standard output');
 
 export const formatFlag = (): Option =>
-  new Option('--format <format>', "jsonl or csv (default: by the file's ending, or jsonl)");
+  new Option('--format <format>', "jsonl, csv, xlsx, parquet or warc (default: by the file's ending, or jsonl)");
+
+export const jsonFlag = (): Option => new Option('--json', 'print JSON');
+
+export const runFlag = (otherwise: string): Option =>
+  new Option('--run <id>', `the run, or the start of its id (default: ${otherwise})`);
 
 export const personalFlag = (): Option =>
   new Option('--include-personal', 'give the values of fields that are marked personal');

@@ -1,19 +1,24 @@
 #!/usr/bin/env node
-// Each command loads the library inside its action, so that `--help` and the light commands start at once.
 import { Command, CommanderError } from 'commander';
 import { codeOf, MannerlyError } from '../errors.ts';
 import { VERSION } from '../version.ts';
 import { addApprove } from './commands/approve.ts';
+import { addAudit } from './commands/audit.ts';
 import { addCheck } from './commands/check.ts';
 import { addDeletion } from './commands/deletion.ts';
 import { addDemo } from './commands/demo.ts';
+import { addDiff } from './commands/diff.ts';
 import { addExport } from './commands/export.ts';
 import { addExtract } from './commands/extract.ts';
 import { addInit } from './commands/init.ts';
+import { addReplay } from './commands/replay.ts';
+// Each command loads the library inside its action, so that `--help` and the light commands start at once.
+import { addReport } from './commands/report.ts';
 import { addRobots } from './commands/robots.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { addUnblock } from './commands/unblock.ts';
+import { addWhy } from './commands/why.ts';
 import { EXIT, exitCodeOf } from './exit-codes.ts';
 import { examples } from './flags.ts';
 import { tell } from './terminal.ts';
@@ -32,7 +37,12 @@ for (const add of [
   addApprove,
   addRun,
   addExport,
+  addWhy,
   addRuns,
+  addDiff,
+  addReplay,
+  addAudit,
+  addReport,
   addExtract,
   addRobots,
   addDeletion,

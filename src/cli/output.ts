@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { MannerlyError } from '../errors.ts';
-import { checkWritable, exportOf, type Format, formatFor, writeWhole } from '../export/index.ts';
+import { exportOf, type Format, formatFor, isText, personalFieldsOf } from '../export/index.ts';
 import { isPartOfStore, type Store, type StoredRun } from '../store/index.ts';
+import { checkWritable, writeWhole } from '../whole-file.ts';
 import { printable } from '../wording.ts';
+import { EXIT } from './exit-codes.ts';
 import { emit, tell } from './terminal.ts';
 
 export interface OutputFlags {
@@ -19,16 +21,14 @@ export interface Output {
   includePersonal: boolean | undefined;
 }
 
-/** Checks the flags, and that the file can be written and is neither the plan nor in the store. */
-export async function outputFor(
-  { out, format, includePersonal }: OutputFlags,
-  plan: string,
-  store: string,
-): Promise<Output> {
-  const file = out === '-' || out === '/dev/stdout' ? undefined : out;
+const fileIn = (out: string | undefined): string | undefined =>
+  out === '-' || out === '/dev/stdout' ? undefined : out;
+
+/** The file that `--out` names, if it does: one that can be written, and is neither the plan nor in the store. */
+export async function fileFor(out: string | undefined, plan: string, store: string): Promise<string | undefined> {
+  const file = fileIn(out);
+  if (file === undefined) return undefined;
   if (file === '') throw new MannerlyError('bad-usage', '--out is empty. Give a file, or - for standard output.');
-  const output = { file, format: formatFor(format, file), includePersonal };
-  if (file === undefined) return output;
   if ((resolve(file) === resolve(plan) && existsSync(plan)) || isPartOfStore(file, store)) {
     throw new MannerlyError(
       'bad-usage',
@@ -36,11 +36,50 @@ export async function outputFor(
     );
   }
   await checkWritable(file);
-  return output;
+  return file;
+}
+
+export async function outputFor(
+  { out, format: named, includePersonal }: OutputFlags,
+  plan: string,
+  store: string,
+): Promise<Output> {
+  const format = formatFor(named, fileIn(out));
+  const file = await fileFor(out, plan, store);
+  if (file === undefined && !isText(format) && process.stdout.isTTY)
+    throw new MannerlyError('bad-usage', `${format} is not for a terminal. Give --out a file, or pipe it.`);
+  return { file, format, includePersonal };
+}
+
+/** Writes a file whole. Ctrl-C leaves nothing of it behind. */
+export async function save(file: string, content: Parameters<typeof writeWhole>[1]): Promise<void> {
+  const leave = (): void => process.exit(EXIT.stopped);
+  process.once('SIGINT', leave).once('SIGTERM', leave);
+  await writeWhole(file, content);
+  process.off('SIGINT', leave).off('SIGTERM', leave);
+  tell(`Wrote ${file}`);
+}
+
+/** CSV and a raw copy have no way to escape a site's control characters, so a terminal is shown them instead. */
+export async function emitAll(pieces: AsyncIterable<string | Uint8Array>): Promise<void> {
+  const decoder = new TextDecoder();
+  const shown = (piece: string | Uint8Array): string =>
+    (typeof piece === 'string' ? piece : decoder.decode(piece, { stream: true }))
+      .replaceAll('\r\n', '\n')
+      .split('\t')
+      .map(printable)
+      .join('\t');
+  for await (const piece of pieces) await emit(process.stdout.isTTY ? shown(piece) : piece);
+}
+
+export function tellOfMasks(run: Pick<StoredRun, 'layout'>, includePersonal: boolean | undefined): void {
+  const personal = personalFieldsOf(run);
+  if (!includePersonal && personal.length > 0)
+    tell(`Masked as personal: ${personal.join(', ')}. --include-personal gives the values.`);
 }
 
 async function hasRecords(store: Store, run: StoredRun): Promise<boolean> {
-  for await (const _ of store.runs.records(run.id)) return true;
+  for await (const _ of store.records.of(run.id)) return true;
   return false;
 }
 
@@ -52,16 +91,9 @@ export async function writeOutput(
   if (file !== undefined && run.outcome !== 'done' && existsSync(file) && !(await hasRecords(store, run))) {
     return tell(`${file} is left as it was, since run ${run.id} has no records and is not done.`);
   }
-  const pieces = exportOf(store, run, format, { includePersonal });
-  if (file === undefined) {
-    // CSV has no way to escape a site's control characters, so a terminal is shown them instead.
-    for await (const piece of pieces)
-      await emit(process.stdout.isTTY ? printable(piece.replaceAll('\r\n', '\n')) : piece);
-  } else {
-    await writeWhole(file, pieces);
-    tell(`Wrote ${file}`);
-  }
-  const personal = run.layout.flatMap(({ fields }) => fields.filter((field) => field.personal).map(({ name }) => name));
-  if (!includePersonal && personal.length > 0)
-    tell(`Masked as personal: ${[...new Set(personal)].join(', ')}. --include-personal gives the values.`);
+  const notes: string[] = [];
+  const pieces = exportOf(format, { store, run, options: { includePersonal }, note: (note) => notes.push(note) });
+  await (file === undefined ? emitAll(pieces) : save(file, pieces));
+  tell(...notes);
+  tellOfMasks(run, includePersonal);
 }

@@ -1,10 +1,16 @@
 // Finds what a command's arguments name: a plan by its file or its name, and a run.
+
 import { statSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { MannerlyError } from '../errors.ts';
 import { didYouMean } from '../nearest.ts';
 import type { Plan } from '../plan/index.ts';
-import { openStore, type Store, type StoredRun } from '../store/index.ts';
+import { openStore, type Store, type StoredRun, storeExists, storeLocation } from '../store/index.ts';
 import { listed } from '../wording.ts';
+import { commandLine } from './flags.ts';
+
+// By default V8 lets garbage grow to four times what is in use. Work on a store makes much of it, and keeps little.
+setFlagsFromString('--heap-growing-percent=50');
 
 export async function withStore<Result>(location: string, use: (store: Store) => Promise<Result>): Promise<Result> {
   const store = await openStore(location, { create: false });
@@ -37,4 +43,47 @@ export async function findRun(store: Store, name: string, id?: string): Promise<
     'not-found',
     `${name} has ${run ? 'several runs' : 'no run'} with an id that starts "${id}". "mannerly runs" lists them.`,
   );
+}
+
+/** The plan that a PLAN argument names, to be run: its file, or as it last ran. */
+export async function planToRun(argument: string, location: string): Promise<Plan> {
+  const { checkPlan, loadPlan } = await import('../plan/index.ts');
+  if (/^https?:\/\//i.test(argument)) {
+    throw new MannerlyError(
+      'bad-usage',
+      `That is a URL, not a plan. "${commandLine(['init', argument])}" writes a plan to start from.`,
+    );
+  }
+  if (namesFile(argument) || !storeExists(location)) return loadPlan(argument);
+  const { definition, layout } = await withStore(location, (store) => findRun(store, argument));
+  if (layout.some(({ isOpen }) => isOpen))
+    throw new MannerlyError('bad-usage', `${argument} is a spider, whose code is not in the store. Run its program.`);
+  return checkPlan(definition);
+}
+
+export interface StoredPlan {
+  store: Store;
+  location: string;
+  name: string;
+  /** The last run, or the one whose id starts so. */
+  run(id?: string): Promise<StoredRun>;
+  /** Marks as personal what the plan's file or its last run has come to call so. */
+  marked<Run extends StoredRun>(run: Run): Run;
+}
+
+/** Opens the store at the runs of the plan that a PLAN argument names. */
+export async function withPlan<Result>(
+  argument: string,
+  flags: { store?: string },
+  use: (plan: StoredPlan) => Promise<Result>,
+): Promise<Result> {
+  const { withPersonalMarks } = await import('../export/index.ts');
+  const written = await planInFile(argument);
+  const location = storeLocation(flags.store);
+  return withStore(location, async (store) => {
+    const { name, definition } = await findRun(store, written?.name ?? argument);
+    const marked = <Run extends StoredRun>(run: Run): Run =>
+      withPersonalMarks(withPersonalMarks(run, definition as Plan), written ?? {});
+    return use({ store, location, name, marked, run: async (id) => marked(await findRun(store, name, id)) });
+  });
 }

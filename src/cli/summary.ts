@@ -1,6 +1,7 @@
-import type { Outcome, RunSummary, SkipReason } from '../crawl/index.ts';
+import type { Outcome, RunSummary } from '../crawl/index.ts';
+import { byWeight, SKIP_REASONS, type SkipReason } from '../store/index.ts';
 import { clipped, counted, figure, sizeOf, spanOf } from '../wording.ts';
-import type { Line, Style } from './terminal.ts';
+import { type Line, type Style, titled } from './terminal.ts';
 
 const HEADLINES: Record<Outcome, [Style, string]> = {
   done: ['green', 'done'],
@@ -10,23 +11,18 @@ const HEADLINES: Record<Outcome, [Style, string]> = {
   stopped: ['yellow', 'stopped'],
 };
 
-/** In the order that they are shown, with how many examples each is worth. */
-const REASONS: Record<SkipReason, [words: string, examples: number]> = {
-  failed: ['could not be read whole', 5],
-  refused: ['refused by the site', 3],
-  login: ['behind a login', 3],
-  disallowed: ['disallowed by robots.txt', 3],
-  reserved: ["reserved against the plan's purpose", 3],
-  forgotten: ['forgotten', 0],
-  dead: ['dead', 5],
-  'too-large': ['over a limit', 5],
-  'private-address': ['at a private address', 3],
-  nofollow: ['marked nofollow', 0],
-  'other-format': ['in another format', 1],
-  excluded: ['excluded by the plan', 0],
-  'off-site': ['on another site', 0],
-  depth: ['beyond limits.depth', 0],
-  limit: ["beyond the plan's limits", 0],
+/** How many examples a reason is worth, where that is any. */
+const EXAMPLES: Partial<Record<SkipReason, number>> = {
+  failed: 5,
+  refused: 3,
+  login: 3,
+  disallowed: 3,
+  reserved: 3,
+  dead: 5,
+  'too-large': 5,
+  'private-address': 3,
+  'not-stored': 3,
+  'other-format': 1,
 };
 
 const ASK = "Ask the site's owner for access, or for a feed.";
@@ -42,22 +38,19 @@ const START_MENDS: Partial<Record<SkipReason, string>> = {
 };
 
 function skipLines({ skipped }: RunSummary, labelOf: (source: string) => string): string[] {
-  const order = Object.keys(REASONS);
-  return skipped
-    .toSorted((a, b) => Number(b.atStart) - Number(a.atStart) || order.indexOf(a.reason) - order.indexOf(b.reason))
-    .flatMap(({ source, reason, atStart, count, examples }) => {
-      const [words, worth] = REASONS[reason];
-      const shown = examples.slice(0, atStart && reason !== 'limit' ? undefined : worth);
-      const mend = atStart && START_MENDS[reason];
-      return [
-        `${labelOf(source)}${counted(count, atStart ? 'start URL' : 'link')} ${words}${mend ? `. ${mend}` : ''}`,
-        ...shown.map(({ url, detail, referrer }) => {
-          const from = reason === 'dead' && referrer ? `; linked from ${clipped(referrer, 200)}` : '';
-          return `  ${clipped(url, 200)}${detail ? `: ${detail.replace(/^robots.txt disallows it \((.*)\)$/, '$1')}` : ''}${from}`;
-        }),
-        ...(shown.length > 1 && count > shown.length ? [`  and ${figure(count - shown.length)} more`] : []),
-      ];
-    });
+  return skipped.toSorted(byWeight).flatMap(({ source, reason, atStart, count, examples }) => {
+    const [words, worth] = [SKIP_REASONS[reason], EXAMPLES[reason] ?? 0];
+    const shown = examples.slice(0, atStart && reason !== 'limit' ? undefined : worth);
+    const mend = atStart && START_MENDS[reason];
+    return [
+      `${labelOf(source)}${counted(count, atStart ? 'start URL' : 'link')} ${words}${mend ? `. ${mend}` : ''}`,
+      ...shown.map(({ url, detail, referrer }) => {
+        const from = reason === 'dead' && referrer ? `; linked from ${clipped(referrer, 200)}` : '';
+        return `  ${clipped(url, 200)}${detail ? `: ${detail.replace(/^robots.txt disallows it \((.*)\)$/, '$1')}` : ''}${from}`;
+      }),
+      ...(shown.length > 1 && count > shown.length ? [`  and ${figure(count - shown.length)} more`] : []),
+    ];
+  });
 }
 
 function fieldLines({ fields }: RunSummary, labelOf: (source: string) => string): string[] {
@@ -110,6 +103,10 @@ export function summaryLines(summary: RunSummary, took: number): Line[] {
     Saved: savedLines(summary),
     Skipped: skipLines(summary, labelOf),
     Fields: fieldLines(summary, labelOf),
+    Changed: summary.collapses.map(
+      ({ source, message }) =>
+        `${labelOf(source)}${message}. The pages' structure has most likely changed: mend the rule, then replay.`,
+    ),
     Warning: summary.warnings
       .slice(0, 20)
       .map(
@@ -119,10 +116,5 @@ export function summaryLines(summary: RunSummary, took: number): Line[] {
     Left: leftLines(summary),
     Note: notes,
   };
-  return [
-    [['bold', `${plan}: `], HEADLINES[outcome], ` after ${spanOf(took)} (run ${run})`],
-    ...Object.entries(sections).flatMap(([title, lines]) =>
-      lines.map((line, index): Line => [['dim', `  ${index ? '' : title}`.padEnd(11)], line]),
-    ),
-  ];
+  return [[['bold', `${plan}: `], HEADLINES[outcome], ` after ${spanOf(took)} (run ${run})`], ...titled(sections)];
 }

@@ -1,5 +1,6 @@
 import { writeError } from '../disk.ts';
 import { codeOf } from '../errors.ts';
+import { safeJson } from '../json.ts';
 import { printable } from '../wording.ts';
 
 export const isTerminal = (stream: NodeJS.WriteStream): boolean => !!stream.isTTY && process.env.TERM !== 'dumb';
@@ -25,7 +26,7 @@ export function tell(...lines: Line[]): void {
 }
 
 /** Writes data, as it is, on standard output. A reader who has left is an `EPIPE`, which ends the command quietly. */
-export function emit(data: string): Promise<void> {
+export function emit(data: string | Uint8Array): Promise<void> {
   return new Promise((resolve, reject) => {
     const done = (error?: unknown): void => {
       if (error) reject(codeOf(error) === 'EPIPE' ? error : writeError(error, 'the output', 'Send it elsewhere.'));
@@ -67,3 +68,11 @@ export function table(heading: string[], rows: string[][]): Line[] {
       .trimEnd();
   return [[['bold', laidOut(heading)]], ...rows.map(laidOut)];
 }
+
+export const emitJson = (value: unknown): Promise<void> => emit(`${safeJson(value, 2)}\n`);
+
+/** Lines under titles, each title beside the first of its lines. */
+export const titled = (sections: Record<string, string[]>, width = 11): Line[] =>
+  Object.entries(sections).flatMap(([title, lines]) =>
+    lines.map((line, index): Line => [['dim', `  ${index ? '' : title}`.padEnd(width)], line]),
+  );

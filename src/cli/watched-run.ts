@@ -1,6 +1,4 @@
-import { setFlagsFromString } from 'node:v8';
-import { type CrawlOptions, crawlPlan } from '../crawl/index.ts';
-import type { Plan } from '../plan/index.ts';
+import type { CrawlOptions, crawlPlan } from '../crawl/index.ts';
 import { EXIT } from './exit-codes.ts';
 import { openDisplay } from './progress.ts';
 import { summaryLines } from './summary.ts';
@@ -10,12 +8,12 @@ const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 /** npm passes a Ctrl-C on to a program that has had it from the terminal already. */
 const ECHO_WITHIN = 250;
 
+export type Running = (options: CrawlOptions) => ReturnType<typeof crawlPlan>;
+
 /** Runs a plan with live progress and a closing summary, stops it cleanly on Ctrl-C, and sets the exit code. */
-export async function watchedRun(plan: Plan, store: string, options: CrawlOptions): ReturnType<typeof crawlPlan> {
-  // By default V8 lets garbage grow to four times what is in use. A long run makes much of it, and keeps little.
-  setFlagsFromString('--heap-growing-percent=50');
+export async function watchedRun(plan: string, running: Running): ReturnType<Running> {
   const began = Date.now();
-  const display = await openDisplay(plan.name);
+  const display = await openDisplay(plan);
   const stop = new AbortController();
   let stoppedAt = 0;
   const interrupt = (): void => {
@@ -27,12 +25,10 @@ export async function watchedRun(plan: Plan, store: string, options: CrawlOption
     stop.abort();
   };
   for (const signal of SIGNALS) process.on(signal, interrupt);
-  const result = await crawlPlan(plan, store, { ...options, signal: stop.signal, onProgress: display.show }).finally(
-    () => {
-      display.end();
-      if (!stoppedAt) for (const signal of SIGNALS) process.off(signal, interrupt);
-    },
-  );
+  const result = await running({ signal: stop.signal, onProgress: display.show }).finally(() => {
+    display.end();
+    if (!stoppedAt) for (const signal of SIGNALS) process.off(signal, interrupt);
+  });
   tell(...summaryLines(result.summary, Date.now() - began));
   process.exitCode = EXIT[result.summary.outcome];
   return result;

@@ -1,10 +1,10 @@
 import { Body, DocumentError, type Warning } from '../documents/index.ts';
 import { header } from '../gate/index.ts';
 import { RECORD_LIMIT } from '../limits.ts';
-import type { Skip, Tally } from '../store/index.ts';
-import { sizeOf } from '../wording.ts';
+import type { Example, Skip, Subject, Tally } from '../store/index.ts';
+import { tally } from '../store/index.ts';
+import { clipped, sizeOf } from '../wording.ts';
 import { type Fetched, type Harvest, type Lead, skipped } from './job.ts';
-import type { Example, Subject } from './tallies.ts';
 
 /** A part of a feed ends at whichever comes first. */
 const PART_ITEMS = 1000;
@@ -13,6 +13,8 @@ const PART_CHARACTERS = 4 * 1024 * 1024;
 /** Gathers what a source makes of one document. */
 export class Basket {
   isPage = true;
+  /** The document holds a record, whether or not that is kept. */
+  isFruitful: boolean;
   /** Why the document is not read, or not to its end. */
   skip: Skip | undefined;
   /** Given with the last part. */
@@ -31,6 +33,7 @@ export class Basket {
   constructor({ url, itemsDone }: Fetched) {
     this.#url = url.href;
     this.#itemsDone = itemsDone;
+    this.isFruitful = itemsDone > 0;
   }
 
   /** Begins a feed's next item. False if it is committed already: a feed is resumed by reading its raw copy again. */
@@ -47,6 +50,7 @@ export class Basket {
   }
 
   addRecord(values: object, rest: Omit<Harvest['records'][number], 'data'>): void {
+    this.isFruitful = true;
     const data = JSON.stringify(values);
     if (3 * data.length > RECORD_LIMIT && Buffer.byteLength(data) > RECORD_LIMIT) {
       this.warn({
@@ -71,7 +75,7 @@ export class Basket {
   }
 
   warn = ({ line, message }: Warning): void => {
-    const name = JSON.stringify(['warning', message] satisfies Subject);
+    const name = JSON.stringify(['warning', clipped(message, 500)] satisfies Subject);
     if (!this.#warnings.some((known) => known.name === name))
       this.#warnings.push({ name, count: 1, example: { url: this.#url, line } });
   };
@@ -92,7 +96,8 @@ export class Basket {
   takeLast(): Harvest {
     const end = { isPage: this.isPage && !this.skip, skip: this.skip };
     const part = this.takePart();
-    return { ...part, tallies: [...part.tallies, ...this.tallies, ...this.#warnings], end };
+    const fruitful = tally('fruitful', Number(end.isPage && this.isFruitful));
+    return { ...part, tallies: [fruitful, ...part.tallies, ...this.tallies, ...this.#warnings], end };
   }
 }
 

@@ -118,7 +118,7 @@ describe('following', () => {
     const { all, skipped } = await crawl({ source: { match: '/item/', exclude: ['/*/edit$'] } });
     expect(all.map(({ _provenance }) => _provenance.url)).toEqual([site.url('/item/1'), site.url('/item/2')]);
     expect(site.asked().filter((path) => path.endsWith('/edit'))).toEqual([]);
-    expect(skipped.excluded).toEqual(['/item/1/edit', '/old']);
+    expect(skipped.excluded.sort()).toEqual(['/item/1/edit', '/old']);
   });
 
   test.each([

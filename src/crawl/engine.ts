@@ -1,15 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { type Clock, SECOND, systemClock } from '../clock.ts';
+import { type Clock, SECOND } from '../clock.ts';
 import { Gate, type GateOptions } from '../gate/index.ts';
 import { type Identity, type Pace, paceInNumbers } from '../plan/index.ts';
-import { type Offer, openStore, type Store, type StoredRun } from '../store/index.ts';
+import { type Offer, openStore, type Store, type StoredRun, total } from '../store/index.ts';
 import { counted } from '../wording.ts';
 import type { Job } from './job.ts';
 import { nearestWait, type Progress, Speedometer } from './progress.ts';
 import { robotsNotes } from './robots-changes.ts';
 import { Scheduler } from './scheduler.ts';
+import type { Site } from './site.ts';
+import { StoredSite } from './stored-site.ts';
 import { type RunSummary, summarize } from './summary.ts';
-import { total } from './tallies.ts';
 import { Visitor } from './visitor.ts';
 import { Worker } from './worker.ts';
 
@@ -53,12 +54,12 @@ async function runIn(
   store: Store,
   options: CrawlOptions,
 ): Promise<{ run: StoredRun; summary: RunSummary }> {
-  const { wait: stay = false, restart = false, signal, onProgress, clock = systemClock, lookup } = options;
+  const { wait: stay = false, restart = false, signal, onProgress, clock = store.clock, lookup } = options;
   const { sources, ...about } = job;
   const purged = await store.deletion.purge(clock.now(), false);
   await store.deletion.scrub();
   const fresh = { ...about, id: randomBytes(4).toString('hex'), startedAt: clock.now() };
-  const { run, replaced } = await store.runs.open(fresh, startsOf(job), restart);
+  const { run, definition, replaced } = await store.runs.open(fresh, startsOf(job), restart);
   const notes =
     replaced && !restart
       ? [`Run ${replaced.id} was unfinished, but its sources have changed, so this is a new run.`]
@@ -77,25 +78,27 @@ async function runIn(
       );
   }
 
-  const gate = new Gate({
-    ...conduct,
-    memory: store.memory,
-    run: run.id,
-    since: run.startedAt,
-    stay,
-    clock,
-    lookup,
-    onNote: (note) => notes.push(note),
-  });
+  const site: Site = job.replayOf
+    ? new StoredSite(store, job.replayOf, conduct.identity.token)
+    : new Gate({
+        ...conduct,
+        memory: store.memory,
+        behalf: { run: run.id, definition },
+        since: run.startedAt,
+        stay,
+        clock,
+        lookup,
+        onNote: (note) => notes.push(note),
+      });
   const scheduler = new Scheduler({
     run: run.id,
     store,
     clock,
     stay,
     drain: (lease): Promise<void> => worker.drain(lease),
-    onStop: () => gate.stop(),
+    onStop: () => site.stop(),
   });
-  const visitor = new Visitor(run.id, gate, store, sources, conduct.identity.token, forgotten);
+  const visitor = new Visitor(run.id, site, store, sources, conduct.identity.token, forgotten);
   const worker = new Worker({
     store,
     visitor,
@@ -124,14 +127,14 @@ async function runIn(
       queued,
       rate,
       timeLeft: rate > 0 ? Math.round((Math.max(0, toGo) / rate) * SECOND) : null,
-      waiting: nearestWait([...gate.waiting, ...(stay ? scheduler.waiting : [])]) ?? others,
+      waiting: nearestWait([...site.waiting, ...(stay ? scheduler.waiting : [])]) ?? others,
     });
   }
 
   const cleanUps = [clock.every(TICK, () => void look().catch(scheduler.fail))];
   const stop = (): void => {
     scheduler.stop();
-    cleanUps.push(clock.deadline(GRACE, () => void gate.close()));
+    cleanUps.push(clock.deadline(GRACE, () => void site.close()));
   };
   signal?.addEventListener('abort', stop);
   try {
@@ -141,10 +144,10 @@ async function runIn(
   } finally {
     signal?.removeEventListener('abort', stop);
     for (const cleanUp of cleanUps) cleanUp();
-    await gate.close();
+    await site.close();
   }
 
-  notes.push(...(await robotsNotes(store, run, conduct.identity.token)));
+  if (!job.replayOf) notes.push(...(await robotsNotes(store, run, conduct.identity.token)));
   if (!(await store.deletion.scrub()))
     notes.push('The store is in use, so its files still hold deleted data. "mannerly purge" clears that.');
   const now = clock.now();

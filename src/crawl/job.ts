@@ -1,26 +1,8 @@
 // What the engine runs. Plans and spiders compile to this, so there is one engine whatever the job was written as.
 
 import type { GateRequest, HeaderMap } from '../gate/index.ts';
-import type { NewRecord, NewRun, Skip, Tally, Task } from '../store/index.ts';
+import type { NewRecord, NewRun, Skip, SkipReason, Tally, Task } from '../store/index.ts';
 import type { Reservations } from './reservations.ts';
-
-/** Why a URL gave no page. docs/runs.md explains each. */
-export type SkipReason =
-  | 'disallowed'
-  | 'reserved'
-  | 'forgotten'
-  | 'refused'
-  | 'login'
-  | 'failed'
-  | 'dead'
-  | 'too-large'
-  | 'private-address'
-  | 'other-format'
-  | 'nofollow'
-  | 'excluded'
-  | 'off-site'
-  | 'depth'
-  | 'limit';
 
 export const skipped = (reason: SkipReason, detail?: string): Skip => ({ reason, detail });
 
@@ -49,7 +31,7 @@ export interface Lead {
 export interface Harvest {
   /** The items that have been read so far, in all. */
   items: number;
-  records: Omit<NewRecord, 'id' | 'position'>[];
+  records: Omit<NewRecord, 'id'>[];
   leads: Lead[];
   tallies: Omit<Tally, 'source'>[];
   /** In the last part: whether the document counts as a page, and why it could not be read to its end, if it could not. */
@@ -76,6 +58,6 @@ export interface JobSource {
 export const FROM_ROBOTS = '(robots.txt)';
 export const SITEMAP = '(sitemap)';
 
-export interface Job extends Pick<NewRun, 'name' | 'fingerprint' | 'definition' | 'layout' | 'keepFor'> {
+export interface Job extends Pick<NewRun, 'name' | 'fingerprint' | 'definition' | 'layout' | 'keepFor' | 'replayOf'> {
   sources: JobSource[];
 }

@@ -1,5 +1,5 @@
 import type { Store } from '../store/index.ts';
-import { total } from './tallies.ts';
+import { total } from '../store/index.ts';
 
 export interface RunListing {
   run: string;
@@ -8,6 +8,8 @@ export interface RunListing {
   outcome: string;
   startedAt: string;
   finishedAt: string | null;
+  /** The run whose raw copies it has read, if it is a replay. */
+  replayOf: string | null;
   pages: number;
   records: number;
 }
@@ -15,7 +17,7 @@ export interface RunListing {
 /** The newest first. */
 export async function listRuns(store: Store, name?: string): Promise<RunListing[]> {
   const listings: RunListing[] = [];
-  for (const { id, name: plan, outcome, startedAt, finishedAt } of await store.runs.list(name)) {
+  for (const { id, name: plan, outcome, startedAt, finishedAt, replayOf = null } of await store.runs.list(name)) {
     const tallies = await store.runs.tallies(id);
     listings.push({
       run: id,
@@ -23,6 +25,7 @@ export async function listRuns(store: Store, name?: string): Promise<RunListing[
       outcome: outcome ?? 'unfinished',
       startedAt: new Date(startedAt).toISOString(),
       finishedAt: finishedAt === null ? null : new Date(finishedAt).toISOString(),
+      replayOf,
       pages: total(tallies, 'pages'),
       records: total(tallies, 'records'),
     });

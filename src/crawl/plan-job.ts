@@ -1,8 +1,61 @@
 import { createHash } from 'node:crypto';
 import { ruleText } from '../extract/index.ts';
-import { durationIn, type Plan, storablePlan } from '../plan/index.ts';
+import { durationIn, type Plan, type Source, storablePlan } from '../plan/index.ts';
+import type { SourceLayout } from '../store/index.ts';
 import type { Job } from './job.ts';
 import { compileSource } from './plan-source.ts';
+
+/** `type: money, locale: de`. */
+const inWords = (settings: Record<string, unknown>): string =>
+  Object.entries(settings)
+    .flatMap(([key, value]) => (value ? `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}` : []))
+    .join(', ');
+
+function layoutOf({
+  name,
+  key,
+  each,
+  match,
+  format,
+  namespaces,
+  strictNamespaces,
+  locale,
+  fields,
+}: Source): SourceLayout {
+  const entries = Object.entries(fields);
+  const required = entries.flatMap(([field, rule]) => (rule.required ? field : [])).join(' ');
+  return {
+    name,
+    key,
+    selection: inWords({
+      each: each?.tag?.join(' ') ?? (each && ruleText(each)),
+      match: match?.join(' '),
+      required,
+      format,
+      namespaces,
+      strictNamespaces,
+    }),
+    fields: entries.map(([field, rule]) => {
+      const { regex, type, many, from } = rule;
+      const isLocal = type === 'number' || type === 'money' || type === 'date';
+      return {
+        name: field,
+        rule: ruleText(rule),
+        settings: inWords({
+          regex,
+          type: type !== 'text' && type,
+          many,
+          from: from === 'page' && from,
+          locale: isLocal && locale,
+        }),
+        type: type ?? (rule.json && !regex ? 'json' : 'text'),
+        many: !!many,
+        required: !!rule.required,
+        personal: !!rule.personal,
+      };
+    }),
+  };
+}
 
 export function compilePlan(plan: Plan): Job {
   const definition = storablePlan(plan);
@@ -15,16 +68,7 @@ export function compilePlan(plan: Plan): Job {
     fingerprint: createHash('sha256')
       .update(JSON.stringify([plan.identity.token, definition.sources]))
       .digest('hex'),
-    layout: plan.sources.map(({ name, fields }) => ({
-      name,
-      fields: Object.entries(fields).map(([field, rule]) => ({
-        name: field,
-        rule: ruleText(rule),
-        type: rule.type ?? 'text',
-        many: !!rule.many,
-        personal: !!rule.personal,
-      })),
-    })),
+    layout: plan.sources.map(layoutOf),
     sources: plan.sources.map((source) => compileSource(source, plan.identity.token, purpose?.kind ?? '')),
   };
 }

@@ -4,6 +4,7 @@ import { header, linesOf, withoutCredentials } from '../gate/index.ts';
 import { PAGE_LIMIT, STREAM_LIMIT } from '../limits.ts';
 import { bytesIn, headersToSend, type Source } from '../plan/index.ts';
 import { pathMatcher } from '../robots/index.ts';
+import { tally } from '../store/index.ts';
 import { type Basket, harvest, otherFormat } from './basket.ts';
 import { type Fetched, type Harvest, type JobSource, type Lead, SITEMAP, skipped } from './job.ts';
 import { directivesFor } from './page-directives.ts';
@@ -11,7 +12,6 @@ import { personalKindOf } from './personal.ts';
 import { Reservations } from './reservations.ts';
 import { Scope } from './scope.ts';
 import { gatherSitemap, leadsFromRobots, robotsLead, sitemapLead, urlsOf } from './sitemaps.ts';
-import { tally } from './tallies.ts';
 
 const ACCEPT = {
   html: 'text/html,application/xhtml+xml,*/*;q=0.8',
@@ -21,7 +21,17 @@ const ACCEPT = {
   csv: 'text/csv,*/*;q=0.8',
 };
 
-function addRecord(basket: Basket, { values, problems, lacks, holdings }: Extracted, { key, fields }: Source): void {
+function addRecord(
+  basket: Basket,
+  { values, problems, lacks, holdings, place }: Extracted,
+  { fields }: Source,
+  found: Set<string>,
+): void {
+  basket.isFruitful = true;
+  for (const field in values) {
+    if (isEmpty(values[field])) basket.count(['missing', field]);
+    else found.add(field);
+  }
   for (const { field, problem, text } of problems)
     basket.count(['problem', field, problem], fields[field]?.personal ? {} : { text });
   if (lacks !== undefined) return void basket.count(['dropped', lacks], { text: holdings?.[lacks] });
@@ -34,7 +44,7 @@ function addRecord(basket: Basket, { values, problems, lacks, holdings }: Extrac
         `${field} holds what looks like ${kind}. If it identifies a person, mark it personal: true.`,
       ]);
   }
-  basket.addRecord(values, { problems, key: key?.map((field) => values[field]) ?? null });
+  basket.addRecord(values, { problems, place });
 }
 
 /** Compiles one source of a plan. `token` is the name that a page's directives may call us by, and `kind` is the plan's purpose. */
@@ -78,10 +88,11 @@ export function compileSource(source: Source, token: string, kind: string): JobS
       return;
     }
     const isMatch = !!matches(url);
-    const { page, parts } = await reader.read(body, format, url.href, isMatch);
+    const { page, parts } = await reader.read(body, format, url.href, { linksOnly: !isMatch });
     basket.skip = reservations.inAnswer(fetched.headers, page?.meta ?? []);
     if (basket.skip) return;
     const nofollow = directivesFor(token, page?.meta ?? [], linesOf(fetched.headers, 'x-robots-tag')).has('nofollow');
+    const found = new Set<string>();
     let links = 0;
     const addLink = (link: Link): void => {
       links += 1;
@@ -96,11 +107,12 @@ export function compileSource(source: Source, token: string, kind: string): JobS
         // Between two parts, so that a page is never split.
         if (basket.isFull && !page) yield basket.takePart();
         if (!basket.beginItem()) continue;
-        for (const record of part.records) addRecord(basket, record, source);
+        for (const record of part.records) addRecord(basket, record, source, found);
         part.links.forEach(addLink);
         if (part.holdings !== undefined) basket.count(['barren'], { text: part.holdings });
       }
     }
+    for (const field of found) basket.count(['found', field]);
     basket.tallies.push(
       tally('matched', Number(isMatch)),
       tally('deadEnds', Number(Array.isArray(follow) && links === 0)),

@@ -1,17 +1,40 @@
 import { systemClock } from '../clock.ts';
-import { checkPlan, type Plan, requireChecklist } from '../plan/index.ts';
+import { MannerlyError } from '../errors.ts';
+import { checkPlan, type Plan, requireChecklist, storablePlan } from '../plan/index.ts';
 import type { StoredRun } from '../store/index.ts';
 import { type CrawlOptions, runJob } from './engine.ts';
 import { compilePlan } from './plan-job.ts';
-import type { RunSummary } from './summary.ts';
+
+function cleared(input: Plan, { clock = systemClock }: CrawlOptions): Plan {
+  const plan = checkPlan(input);
+  requireChecklist(plan, clock.now());
+  return plan;
+}
 
 /** Holds a plan to its schema and its checklist before anything is written or requested, and then runs it. */
-export async function crawlPlan(
+export async function crawlPlan(input: Plan, location: string, options: CrawlOptions): ReturnType<typeof runJob> {
+  const plan = cleared(input, options);
+  return runJob(compilePlan(plan), plan, location, options);
+}
+
+/** Applies a plan to the raw copies of an earlier run, as a new run. */
+export async function replayPlan(
   input: Plan,
+  original: StoredRun,
   location: string,
   options: CrawlOptions,
-): Promise<{ run: StoredRun; summary: RunSummary }> {
-  const plan = checkPlan(input);
-  requireChecklist(plan, (options.clock ?? systemClock).now());
-  return runJob(compilePlan(plan), plan, location, options);
+): ReturnType<typeof runJob> {
+  const plan = cleared(input, options);
+  // Nothing is sent, so no secret need be at hand.
+  const job = compilePlan({ ...plan, sources: plan.sources.map(({ headers, ...source }) => source) });
+  // Reading a copy again does not make it younger.
+  const expiry = original.startedAt + Math.min(original.keepFor ?? Infinity, job.keepFor ?? Infinity);
+  const keepFor = expiry - (options.clock ?? systemClock).now();
+  if (keepFor <= 0)
+    throw new MannerlyError(
+      'not-found',
+      `Run ${original.id} has been kept for its time, so it is not read again. "mannerly purge" deletes it.`,
+    );
+  const replay = { ...job, definition: storablePlan(plan), replayOf: original.replayOf ?? original.id, keepFor };
+  return runJob(replay, plan, location, { ...options, restart: true });
 }

@@ -1,8 +1,19 @@
-import type { SkipGroup, SourceLayout, Store, StoredRun, Tally } from '../store/index.ts';
+import {
+  about,
+  type Collapse,
+  collapsesBetween,
+  type Fill,
+  fillsOf,
+  runBefore,
+  type SkipGroup,
+  type SourceLayout,
+  type Store,
+  type StoredRun,
+  type Tally,
+  total,
+} from '../store/index.ts';
 import { counted } from '../wording.ts';
-import type { SkipReason } from './job.ts';
 import type { SetAside } from './scheduler.ts';
-import { about, total } from './tallies.ts';
 
 /**
  * - `done`: all that could be read was read.
@@ -28,25 +39,12 @@ export interface RunSummary {
   bytes: number;
   /** Requests that a stored copy made needless, requests that a 304 answered, and the bytes that both spared. */
   saved: { requests: number; notModified: number; bytes: number };
-  /** The URLs that gave no page, by reason, with the first few. `atStart`: they are start URLs. */
-  skipped: {
-    source: string;
-    reason: SkipReason;
-    atStart: boolean;
-    count: number;
-    examples: { url: string; detail: string | null; referrer: string | null }[];
-  }[];
-  /** `filled` and `empty` count kept records. `dropped` counts those that were not kept since this field is required. */
-  fields: {
-    source: string;
-    field: string;
-    filled: number;
-    empty: number;
-    dropped: number;
-    /** If its rule never found anything: what the first record does hold. */
-    holdings?: string;
-    problems: { problem: string; count: number; url: string; text?: string }[];
-  }[];
+  /** The URLs that gave no page, by reason. */
+  skipped: SkipGroup[];
+  /** How well each field was filled. */
+  fields: Fill[];
+  /** The rules that matched in the run before, and have stopped matching. */
+  collapses: Collapse[];
   /** Faults in documents that were read in spite of them, with the first place of each. */
   warnings: { source: string; message: string; count: number; url: string; line: number | null }[];
   /** What a spider's callbacks threw, with the first place of each. */
@@ -55,26 +53,6 @@ export interface RunSummary {
   hosts: { host: string; state: 'blocked' | 'deferred'; message: string; until: string | null }[];
   /** Whatever else the user should know. */
   notes: string[];
-}
-
-function fieldsOf({ name: source, fields }: SourceLayout, all: Tally[]): RunSummary['fields'] {
-  const tallies = all.filter((tally) => tally.source === source);
-  return fields.map(({ name: field }) => {
-    const of = (kind: 'empty' | 'dropped' | 'problem') =>
-      about(tallies, kind).filter(({ subject }) => subject[0] === field);
-    const [[empty], [dropped]] = [of('empty'), of('dropped')];
-    const filled = total(tallies, 'records') - (empty?.count ?? 0);
-    const holdings = filled === 0 && (empty ?? dropped)?.example.text;
-    return {
-      source,
-      field,
-      filled,
-      empty: empty?.count ?? 0,
-      dropped: dropped?.count ?? 0,
-      ...(holdings && { holdings }),
-      problems: of('problem').map(({ subject, count, example }) => ({ problem: subject[1] ?? '', count, ...example })),
-    };
-  });
 }
 
 /** A source that has read pages and found nothing in them most likely has a wrong rule. */
@@ -135,7 +113,8 @@ export async function summarize(
   const skipped = await store.frontier.skipped(run.id);
   const queues = await store.frontier.waiting(run.id);
   const waiting = queues.reduce((sum, { count }) => sum + count, 0);
-  const fields = run.layout.flatMap((source) => fieldsOf(source, tallies));
+  const fields = run.layout.flatMap((source) => fillsOf(source, tallies));
+  const earlier = await runBefore(store, run);
   return {
     run: run.id,
     plan: run.name,
@@ -151,8 +130,9 @@ export async function summarize(
       notModified: total(tallies, 'revalidated'),
       bytes: total(tallies, 'bytesSaved'),
     },
-    skipped: skipped as RunSummary['skipped'],
+    skipped,
     fields,
+    collapses: earlier ? collapsesBetween(earlier, { layout: run.layout, tallies }) : [],
     warnings: about(tallies, 'warning').map(
       ({ source, subject: [message = ''], count, example: { url, line = null } }) => ({
         source,

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { chunksOf } from '../documents/index.ts';
 import {
   FetchError,
-  type Gate,
   type GateRequest,
   isPassing,
   isRedirect,
@@ -15,14 +14,16 @@ import {
 } from '../gate/index.ts';
 import { URL_LIMIT } from '../limits.ts';
 import type { Entry, Forgotten, Offer, Skip, Store, Visit } from '../store/index.ts';
+import { tally, withoutQuote } from '../store/index.ts';
 import { clipped, sizeOf } from '../wording.ts';
 import { FROM_ROBOTS, type Harvest, type JobSource, type Lead, skipped } from './job.ts';
-import { tally, withoutQuote } from './tallies.ts';
+import { type Site, Unanswered } from './site.ts';
+import { replyOf } from './stored-site.ts';
 
 /** Turns one entry of the frontier into all that comes of it. It commits nothing. */
 export class Visitor {
   readonly #run: string;
-  readonly #gate: Gate;
+  readonly #site: Site;
   readonly #store: Store;
   readonly #sources: JobSource[];
   readonly #token: string;
@@ -30,11 +31,11 @@ export class Visitor {
   /** By origin, the fetch of the robots.txt that the run has on record. */
   readonly #obeyed = new Map<string, string>();
 
-  constructor(run: string, gate: Gate, store: Store, sources: JobSource[], token: string, forgotten: Forgotten) {
+  constructor(run: string, site: Site, store: Store, sources: JobSource[], token: string, forgotten: Forgotten) {
     this.#token = token;
     this.#forgotten = forgotten;
     this.#run = run;
-    this.#gate = gate;
+    this.#site = site;
     this.#store = store;
     this.#sources = sources;
   }
@@ -50,15 +51,16 @@ export class Visitor {
     if (this.#forgotten.hasUrl(entry.url)) return yield { entry, skip: skipped('forgotten') };
     let reply: Reply;
     try {
-      this.#gate.throwIfStopped();
+      this.#site.throwIfStopped();
       if (task?.callback === FROM_ROBOTS) {
-        const { sitemaps } = (await this.#gate.robotsOf(url, request.named)).robots;
+        await this.#consultRobots(request, source);
+        const { sitemaps } = (await this.#site.robotsOf(url, request.named)).robots;
         return yield { entry, offers: source.readRobots(sitemaps, url).map((lead) => offerOf(lead, entry, source)) };
       }
       const earlier = await this.#answeredBefore(entry, request);
       const reserved = earlier ? undefined : await this.#consultRobots(request, source);
       if (reserved) return yield { entry, skip: reserved };
-      reply = earlier ?? (await this.#gate.request({ ...request, spool: isFeed ? this.#store.raws.spool : undefined }));
+      reply = earlier ?? (await this.#site.request({ ...request, spool: isFeed ? this.#store.raws.spool : undefined }));
     } catch (error) {
       return yield { entry, skip: skipFor(error) };
     }
@@ -106,7 +108,6 @@ export class Visitor {
       const outcome: Partial<Visit> = {
         records: records.map((record, index) => ({
           ...record,
-          position: start + index,
           id: idOf(seed, start + index),
         })),
         offers: leads.map((lead) => offerOf(lead, entry, source)),
@@ -119,13 +120,13 @@ export class Visitor {
         tally('forgotten', found.length - records.length),
         ...tallies,
       ]);
-      if (!end) this.#gate.throwIfStopped();
+      if (!end) this.#site.throwIfStopped();
     }
   }
 
   /** Puts the robots.txt in force on record, and says if it reserves the URL against our purpose. */
   async #consultRobots({ url, named }: GateRequest, source: JobSource): Promise<Skip | undefined> {
-    const { robots, fetch } = await this.#gate.robotsOf(url, named);
+    const { robots, fetch } = await this.#site.robotsOf(url, named);
     if (fetch && this.#obeyed.get(url.origin) !== fetch) {
       this.#obeyed.set(url.origin, fetch);
       await this.#store.runs.noteRobots(this.#run, url.origin, fetch);
@@ -144,16 +145,7 @@ export class Visitor {
         ? earlier.entry === entry.id
         : earlier.raw && earlier.size <= (request.limit ?? Infinity) && asked(earlier.source) === asked(entry.source),
     );
-    if (!answer) return undefined;
-    const { status, headers, fetch, fetchedAt, revalidatedAt, raw, size } = answer;
-    return {
-      status,
-      statusText: '',
-      headers,
-      body: undefined,
-      via: 'cache',
-      origin: { fetch, fetchedAt, revalidatedAt, raw, size },
-    };
+    return answer && replyOf(answer);
   }
 }
 
@@ -218,6 +210,7 @@ function skipForStatus(status: number): Visit['skip'] {
 }
 
 function skipFor(error: unknown): Visit['skip'] {
+  if (error instanceof Unanswered) return error.skip;
   if (error instanceof RefusedError && (error.code === 'disallowed' || error.code === 'private-address')) {
     return skipped(error.code, error.reason);
   }

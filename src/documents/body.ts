@@ -5,10 +5,13 @@ import { PAGE_LIMIT, STREAM_LIMIT } from '../limits.ts';
 import { sizeOf } from '../wording.ts';
 import { DocumentError, type OnWarning } from './faults.ts';
 import { type Format, formatOf } from './formats.ts';
-import { encodingOf, HEAD, TextStream } from './text-stream.ts';
+import { encodingOf, HEAD, type Mark, TextStream } from './text-stream.ts';
 
 /** Small enough that a piece's text and nodes die young. */
 const PIECE = 64 * 1024;
+
+/** The bytes between two marks. */
+const STRIDE = 512 * 1024;
 
 export interface BodyOptions {
   contentType?: string | undefined;
@@ -30,6 +33,7 @@ export class Body {
   #head: Buffer = Buffer.alloc(0);
   #encoding = 'utf-8';
   #format: Format | undefined;
+  readonly #marks: Mark[] = [];
   /** Why the bytes ended early. It is thrown once all that came before has been read. */
   #fault: DocumentError | undefined;
 
@@ -104,9 +108,23 @@ export class Body {
       size += chunk.length;
       if (size > STREAM_LIMIT)
         throw new DocumentError('too-large', null, `it is over ${sizeOf(STREAM_LIMIT)}, the limit for a feed`);
+      const mark = this.#sources.length === 1 && stream.mark;
+      if (mark && mark[0] >= STRIDE * (this.#marks.length + 1)) this.#marks.push(mark);
       yield stream.decode(chunk);
     }
     yield stream.decode();
+  }
+
+  /** The nearest point before an offset in `pieces` that the bytes can be read from. A gzipped file has none. */
+  markBefore(offset: number): Mark | undefined {
+    return this.#marks.findLast((mark) => mark[1] <= offset);
+  }
+
+  /** The same document, whose bytes are given from a mark on. */
+  resumed(chunks: AsyncIterable<Uint8Array>): Body {
+    const body = new Body(chunks, this);
+    body.#encoding = this.#encoding;
+    return body;
   }
 
   /** For a reader that has reached the end, at this line. */

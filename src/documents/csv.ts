@@ -18,7 +18,7 @@ export interface CsvOptions {
 }
 
 /** A column's name, apart from its case and its spaces. */
-export const foldedColumn = (name: string): string =>
+const foldedColumn = (name: string): string =>
   name
     .normalize('NFKC')
     .toLowerCase()
@@ -28,7 +28,13 @@ export interface Row {
   /** The same list for every row of a file. */
   columns: readonly string[];
   cells: string[];
+  /** Where it starts in the text. */
+  offset: number;
 }
+
+/** A column's place, by its name as it is written or else as it is folded. */
+export const indexOfColumn = (columns: readonly string[], name: string): number =>
+  columns.includes(name) ? columns.indexOf(name) : columns.map(foldedColumn).indexOf(foldedColumn(name));
 
 const DELIMITERS = [',', ';', '\t', '|'];
 /** For a file of one column, whose cells may hold any of those. */
@@ -129,6 +135,7 @@ export async function* csvRows(body: Body, options: CsvOptions = {}): AsyncGener
   let { above } = shape;
   let rows: Row[] = [];
   let line = 0;
+  let read = 0;
 
   function take({ record, raw }: { record: string[]; raw: string }, { lines }: { lines: number }): null {
     const cells = record.map((cell) => (cell[0] === '"' ? cell.replace(/^"([^"]*)" +$/, '$1') : cell));
@@ -141,6 +148,7 @@ export async function* csvRows(body: Body, options: CsvOptions = {}): AsyncGener
       );
     }
     line = lines;
+    read += raw.length;
     if (isBlank(cells)) return null;
     if (above > 0) above -= 1;
     else if (!columns) {
@@ -150,7 +158,7 @@ export async function* csvRows(body: Body, options: CsvOptions = {}): AsyncGener
     } else if (isBlank(cells.slice(columns.length))) {
       if (cells.length < widthOf(columns))
         warn('A row has fewer cells than the header. The rest are empty.', () => line);
-      rows.push({ columns, cells });
+      rows.push({ columns, cells, offset: read - raw.length });
     } else
       warn(
         'A row has more cells than the header, so its values may have moved. It is left out; its text needs quotes.',

@@ -11,7 +11,11 @@ const parse5 = lazy<typeof import('parse5')>('parse5');
 export interface HtmlDocument {
   root: TreeNode;
   encoding: string;
+  text: string;
 }
+
+/** Where each element is written in the text. */
+export type Locations = Map<TreeNode, Token.ElementLocation>;
 
 type Types = { [Key in keyof TreeAdapterTypeMap]: TreeNode };
 
@@ -46,8 +50,8 @@ function insertBefore(parent: TreeNode, node: TreeNode, reference: TreeNode): vo
   reference.previous = node;
 }
 
-/** How parse5 builds our tree. It keeps no doctype and no positions. */
-function builder(): TreeAdapter<Types> {
+/** How parse5 builds our tree. It keeps no doctype. */
+function builder(locations: Locations | undefined): TreeAdapter<Types> {
   let mode = 'no-quirks' as html.DOCUMENT_MODE;
   let depth = 0;
   return {
@@ -103,9 +107,9 @@ function builder(): TreeAdapter<Types> {
     getDocumentTypeNodeName: () => '',
     getDocumentTypeNodePublicId: () => '',
     getDocumentTypeNodeSystemId: () => '',
-    getNodeSourceCodeLocation: () => null,
-    setNodeSourceCodeLocation: () => undefined,
-    updateNodeSourceCodeLocation: () => undefined,
+    getNodeSourceCodeLocation: (node) => locations?.get(node),
+    setNodeSourceCodeLocation: (node, location) => void (location && locations?.set(node, location)),
+    updateNodeSourceCodeLocation: (node, end) => void Object.assign(locations?.get(node) ?? {}, end),
     // The parser's time grows with the square of the depth.
     onItemPush() {
       depth += 1;
@@ -124,14 +128,18 @@ function builder(): TreeAdapter<Types> {
 }
 
 /** Builds the tree that a browser builds with scripts off, so the content of `<noscript>` is markup. */
-export function parseHtmlText(text: string): TreeNode {
-  const root = parse5().parse<Types>(text, { treeAdapter: builder(), scriptingEnabled: false });
+export function parseHtmlText(text: string, locations?: Locations): TreeNode {
+  const root = parse5().parse<Types>(text, {
+    treeAdapter: builder(locations),
+    scriptingEnabled: false,
+    sourceCodeLocationInfo: !!locations,
+  });
   // The parser moves nodes about, so their order is known only now.
   for (let node = root.first, order = 1; node; node = node.after(root), order += 1) node.order = order;
   return root;
 }
 
-export function parseHtml(bytes: Uint8Array, contentType?: string): HtmlDocument {
+export function parseHtml(bytes: Uint8Array, contentType?: string, locations?: Locations): HtmlDocument {
   const { text, encoding } = decodeHtml(bytes, contentType);
-  return { root: parseHtmlText(text), encoding };
+  return { root: parseHtmlText(text, locations), encoding, text };
 }

@@ -1,9 +1,9 @@
 export { Body, chunksOf } from './body.ts';
-export { type CsvOptions, csvRows, foldedColumn, type Row } from './csv.ts';
+export { type CsvOptions, csvRows, indexOfColumn, type Row } from './csv.ts';
 export { decodeHtml } from './encoding.ts';
-export { DocumentError, type OnWarning, type Warning } from './faults.ts';
+export { DocumentError, linesIn, type OnWarning, type Warning } from './faults.ts';
 export { FORMATS, type Format, formatOf, mayBeFeed, mayBeHtml } from './formats.ts';
-export { type HtmlDocument, parseHtml, parseHtmlText } from './html.ts';
+export { type HtmlDocument, type Locations, parseHtml, parseHtmlText } from './html.ts';
 export { jsonValues, parseJson } from './json.ts';
 export { markupOf } from './markup.ts';
 export { type NamespaceOptions, type NameTest, nameTest, prefixesOf } from './name-test.ts';

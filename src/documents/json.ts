@@ -61,17 +61,26 @@ function isJson(line: string): boolean {
   }
 }
 
+export interface JsonValue {
+  json: unknown;
+  /** Where it starts in the text. */
+  offset: number;
+}
+
 /** The value of a JSON document, or those of the lines of JSON Lines. Unless `isLines` says, the first line tells which. */
-export async function* jsonValues(body: Body, isLines?: boolean): AsyncGenerator<unknown[]> {
+export async function* jsonValues(body: Body, isLines?: boolean): AsyncGenerator<JsonValue[]> {
   const warn = onceEach(body.onWarning);
   let asLines = isLines;
   let whole = '';
   let number = 0;
+  let read = 0;
   /** A bad line is passed over, unless it is the last: then the file is cut short. */
   let fault: DocumentError | undefined;
   for await (const lines of linesOf(body)) {
-    const values: unknown[] = [];
+    const values: JsonValue[] = [];
     for (const line of lines) {
+      const offset = read;
+      read += line.length + 1;
       number += 1;
       const isBlank = !/\S/.test(line);
       if (!isBlank) asLines ??= isJson(line);
@@ -82,7 +91,7 @@ export async function* jsonValues(body: Body, isLines?: boolean): AsyncGenerator
       if (fault) warn('A line that is not valid JSON is left out.', () => fault?.line ?? null);
       fault = undefined;
       try {
-        values.push(parseJson(line, number));
+        values.push({ json: parseJson(line, number), offset });
       } catch (error) {
         if (!(error instanceof DocumentError)) throw error;
         fault = error;
@@ -99,5 +108,5 @@ export async function* jsonValues(body: Body, isLines?: boolean): AsyncGenerator
   if (fault) throw fault;
   if (!asLines && !/\S/.test(whole))
     throw new DocumentError('bad-document', 1, 'it is empty; check that it is the right file');
-  if (!asLines) yield [parseJson(whole)];
+  if (!asLines) yield [{ json: parseJson(whole), offset: 0 }];
 }

@@ -41,6 +41,12 @@ export function encodingOf(head: Buffer, contentType = ''): string {
   return told === 'windows-1252' ? declared : told;
 }
 
+/** A point from which a document can be decoded without what came before. */
+export type Mark = [byte: number, offset: number, line: number];
+
+/** In these, a byte may be the middle of a character, and nothing says so. */
+const IS_MULTIBYTE = /^(?:utf-16|gb|big5|euc|iso-2022|shift)/;
+
 /** Decodes chunk after chunk. Every line end becomes `\n`, and the byte order mark goes. */
 export class TextStream {
   readonly #decoder: InstanceType<typeof TextDecoder> | undefined;
@@ -48,16 +54,25 @@ export class TextStream {
   #heldBytes: Buffer | undefined;
   #afterReturn = false;
   #isStart = true;
-  /** Counted only until the warning has been given. */
-  #line: number | undefined = 1;
+  #hasWarned = false;
+  #bytes = 0;
+  #offset = 0;
+  #line = 1;
 
   constructor(encoding: string, onWarning: OnWarning) {
     this.#decoder = encoding === 'utf-8' ? undefined : new (encodings().TextDecoder)(encoding);
     this.#onWarning = onWarning;
   }
 
+  /** Where the next chunk starts, if decoding could begin there. */
+  get mark(): Mark | undefined {
+    if (this.#afterReturn || IS_MULTIBYTE.test(this.#decoder?.encoding ?? '')) return undefined;
+    return [this.#bytes - (this.#heldBytes?.length ?? 0), this.#offset, this.#line];
+  }
+
   /** With no chunk, gives what is left at the end. */
   decode(chunk?: Buffer): string {
+    this.#bytes += chunk?.length ?? 0;
     let text = this.#decoder ? this.#decoder.decode(chunk, { stream: !!chunk }) : this.#utf8(chunk);
     if (text === '') return text;
     if ((this.#isStart && text[0] === '\uFEFF') || (this.#afterReturn && text[0] === '\n')) text = text.slice(1);
@@ -71,13 +86,14 @@ export class TextStream {
         lost,
         `Bytes that are not ${this.#decoder?.encoding} are read as U+FFFD. Is that the file's encoding?`,
       );
-    if (this.#line !== undefined) this.#line += linesIn(text, 0, text.length);
+    this.#line += linesIn(text, 0, text.length);
+    this.#offset += text.length;
     return text;
   }
 
   #warn(text: string, at: number, message: string): void {
-    if (this.#line !== undefined) this.#onWarning({ line: this.#line + linesIn(text, 0, at), message });
-    this.#line = undefined;
+    if (!this.#hasWarned) this.#onWarning({ line: this.#line + linesIn(text, 0, at), message });
+    this.#hasWarned = true;
   }
 
   /** Bytes that are not UTF-8 are read as windows-1252, which is what they nearly always are. */

@@ -64,7 +64,7 @@ export class TreeNode {
   /** Of a node that is neither a document nor an element. */
   value: string;
   scope: Scope;
-  /** Rises in the document's order. */
+  /** Rises in the document's order. In XML it is one more than the node's offset in the text. */
   order: number;
   /** Names and values by turns. Namespace declarations are not among them in XML. */
   attributes: string[] = NO_ATTRIBUTES;

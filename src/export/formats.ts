@@ -1,23 +1,31 @@
-import { extname } from 'node:path';
 import { MannerlyError } from '../errors.ts';
 import { didYouMean } from '../nearest.ts';
-import type { Store, StoredRun } from '../store/index.ts';
 import { listed } from '../wording.ts';
-import { layoutOf } from './columns.ts';
-import { csvOf } from './csv.ts';
-import { jsonLinesOf } from './jsonl.ts';
-import { type RecordOptions, recordsOf } from './records.ts';
+import { personalFieldsOf, type RecordOptions } from './records.ts';
+import type { Export, Writer } from './table.ts';
 
-const WRITERS = { jsonl: jsonLinesOf, csv: csvOf };
+/** Each is loaded when it is needed, with its library. */
+const WRITERS = {
+  jsonl: async () => (await import('./jsonl.ts')).write,
+  csv: async () => (await import('./csv.ts')).write,
+  xlsx: async () => (await import('./xlsx.ts')).write,
+  parquet: async () => (await import('./parquet.ts')).write,
+  warc: async () => (await import('./warc.ts')).write,
+  'warc.gz': async () => (await import('./warc.ts')).writeGzipped,
+} satisfies Record<string, () => Promise<Writer>>;
+
 const FORMATS = Object.keys(WRITERS);
-const PIECE = 64 * 1024;
 
 export type Format = keyof typeof WRITERS;
 
+export const isText = (format: Format): boolean => format === 'jsonl' || format === 'csv';
+
 /** The format that is named, else the one that the file's name ends in, else JSON Lines. */
 export function formatFor(named: string | undefined, file: string | undefined): Format {
-  const word = (named ?? extname(file ?? '').slice(1)).toLowerCase();
+  const ending = /(?<=[^\\/])\.(warc\.gz|[^.\\/]*)$/i.exec(file ?? '')?.[1]?.toLowerCase() ?? '';
+  const word = named?.toLowerCase() ?? ending;
   if (word === '' || word === 'ndjson') return 'jsonl';
+  if (word === 'warc' && ending === 'warc.gz') return ending;
   if (FORMATS.includes(word)) return word as Format;
   const subject = named === undefined ? `The ending of ${file}` : `"${named}"`;
   throw new MannerlyError(
@@ -26,19 +34,21 @@ export function formatFor(named: string | undefined, file: string | undefined): 
   );
 }
 
-/** A run in a format, in pieces that are worth a write each. */
-export async function* exportOf(
-  store: Store,
-  run: StoredRun,
-  format: Format,
-  options: RecordOptions,
-): AsyncGenerator<string> {
-  let piece = '';
-  for await (const text of WRITERS[format](recordsOf(store, run, options), () => layoutOf(store, run))) {
-    piece += text;
-    if (piece.length < PIECE) continue;
-    yield piece;
-    piece = '';
-  }
-  if (piece) yield piece;
+/** A raw copy cannot be masked. `what` is the output that would hold one. */
+export function refuseRawIfPersonal(what: string, personal: string[], { includePersonal }: RecordOptions): void {
+  if (includePersonal || personal.length === 0) return;
+  throw new MannerlyError(
+    'bad-usage',
+    `${what} holds the pages as they came, with what is marked personal (${personal.join(', ')}). Give --include-personal if you mean that.`,
+  );
+}
+
+export function refuseWarcIfPersonal(format: Format, personal: string[], options: RecordOptions): void {
+  if (format.startsWith('warc')) refuseRawIfPersonal('A WARC file', personal, options);
+}
+
+/** A run in a format, piece by piece. */
+export async function* exportOf(format: Format, what: Export): AsyncGenerator<string | Uint8Array> {
+  refuseWarcIfPersonal(format, personalFieldsOf(what.run), what.options);
+  yield* (await WRITERS[format]())(what);
 }

@@ -1,3 +1,10 @@
-export { exportOf, type Format, formatFor } from './formats.ts';
-export { type CollectedRecord, type Receipt, type RecordOptions, recordsOf, withPersonalMarks } from './records.ts';
-export { checkWritable, writeWhole } from './whole-file.ts';
+export { exportOf, type Format, formatFor, isText, refuseRawIfPersonal, refuseWarcIfPersonal } from './formats.ts';
+export {
+  type CollectedRecord,
+  personalFieldsOf,
+  presenterFor,
+  type Receipt,
+  type RecordOptions,
+  recordsOf,
+  withPersonalMarks,
+} from './records.ts';

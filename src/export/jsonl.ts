@@ -1,6 +1,7 @@
-import { safeJson } from '../json.ts';
-import type { CollectedRecord } from './records.ts';
+import { madeSafe } from '../json.ts';
+import { batchesOf, type Export } from './table.ts';
 
-export async function* jsonLinesOf(records: AsyncIterable<CollectedRecord>): AsyncGenerator<string> {
-  for await (const record of records) yield `${safeJson(record)}\n`;
+export async function* write(what: Export): AsyncGenerator<string> {
+  for await (const records of batchesOf(what))
+    yield madeSafe(records.map((record) => `${JSON.stringify(record)}\n`).join(''));
 }

@@ -34,21 +34,12 @@ export interface RecordOptions {
   includePersonal?: boolean | undefined;
 }
 
-function presenter(run: StoredRun, { fields }: SourceLayout, { includePersonal }: RecordOptions) {
+function presenter({ fields }: SourceLayout, { includePersonal }: RecordOptions) {
   const rules = Object.fromEntries(fields.map(({ name, rule }) => [name, rule]));
   const masked = includePersonal ? [] : fields.filter(({ personal }) => personal).map(({ name }) => name);
-  return ({
-    id,
-    source,
-    values,
-    url,
-    fetchedAt,
-    revalidatedAt,
-    status,
-    raw,
-    problems,
-    rule,
-  }: StoredRecord): CollectedRecord => {
+  return (record: StoredRecord): CollectedRecord => {
+    const { id, run, source, url, fetchedAt, revalidatedAt, status, raw, problems, rule } = record;
+    const values = JSON.parse(record.data);
     for (const name of masked) if (values[name] !== null) values[name] = MASK;
     const receipt: Receipt = {
       id,
@@ -56,22 +47,23 @@ function presenter(run: StoredRun, { fields }: SourceLayout, { includePersonal }
       fetchedAt: new Date(fetchedAt).toISOString(),
       status,
       ...(revalidatedAt !== null && { revalidatedAt: new Date(revalidatedAt).toISOString() }),
-      run: run.id,
+      run,
       raw: `sha256:${raw}`,
       source,
       rules: rule === null ? { ...rules } : Object.fromEntries(Object.keys(values).map((name) => [name, rule])),
     };
-    if (problems.length > 0) {
-      receipt.problems = (problems as Problem[]).map((problem) =>
+    if (problems) {
+      receipt.problems = (JSON.parse(problems) as Problem[]).map((problem) =>
         masked.includes(problem.field) ? { ...problem, text: MASK } : problem,
       );
     }
-    return { ...values, _provenance: receipt };
+    values._provenance = receipt;
+    return values;
   };
 }
 
 /** A field that the plan has marked personal since the run is masked too. A mark that it has taken off still holds. */
-export function withPersonalMarks(run: StoredRun, { sources = [] }: Partial<Plan>): StoredRun {
+export function withPersonalMarks<Run extends StoredRun>(run: Run, { sources = [] }: Partial<Plan>): Run {
   const isMarked = (source: string, field: string): boolean =>
     !!sources.find(({ name }) => name === source)?.fields[field]?.personal;
   const layout = run.layout.map(({ name, fields, ...rest }) => ({
@@ -82,15 +74,22 @@ export function withPersonalMarks(run: StoredRun, { sources = [] }: Partial<Plan
   return { ...run, layout };
 }
 
-/** A run's records as users see them. */
+/** Turns a run's stored records into records as users see them. */
+export function presenterFor({ layout }: StoredRun, options: RecordOptions): (record: StoredRecord) => CollectedRecord {
+  const presenters = new Map(layout.map((source) => [source.name, presenter(source, options)]));
+  const unknown = presenter({ name: '', fields: [] }, options);
+  return (record) => (presenters.get(record.source) ?? unknown)(record);
+}
+
 export async function* recordsOf(
   store: Store,
   run: StoredRun,
   options: RecordOptions = {},
 ): AsyncGenerator<CollectedRecord> {
-  const presenters = new Map(run.layout.map((source) => [source.name, presenter(run, source, options)]));
-  for await (const record of store.runs.records(run.id)) {
-    const present = presenters.get(record.source);
-    if (present) yield present(record);
-  }
+  const present = presenterFor(run, options);
+  for await (const batch of store.records.of(run.id)) for (const record of batch) yield present(record);
 }
+
+export const personalFieldsOf = ({ layout }: Pick<StoredRun, 'layout'>): string[] => [
+  ...new Set(layout.flatMap(({ fields }) => fields.filter(({ personal }) => personal).map(({ name }) => name))),
+];

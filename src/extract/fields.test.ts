@@ -99,6 +99,7 @@ describe('fields', () => {
     expect(await recordsOf('<b>1,299</b>', { fields })).toEqual([
       {
         values: { price: null },
+        place: [0],
         lacks: 'price',
         problems: [{ field: 'price', text: '1,299', problem: expect.any(String) }],
       },

@@ -13,6 +13,7 @@ export interface FieldRule extends Rule {
   type?: ValueType | undefined;
   many?: boolean | undefined;
   required?: boolean | undefined;
+  personal?: boolean | undefined;
   from?: 'page' | 'record' | undefined;
 }
 
@@ -31,12 +32,17 @@ export interface Extracted {
   lacks?: string;
   /** For a document's first record: what it holds, by each field whose rule found nothing in it. */
   holdings?: Record<string, string>;
+  /** Where it stands in its document, for `trace` to find it by. */
+  place?: number[];
+  /** If it is traced: what it was read from, and the things that gave each field's values. */
+  trail?: { item: Item; found: Map<string, Found[]> };
 }
 
-/** Where a record stands. */
-export interface Place {
+/** What stands around a record. */
+export interface Setting {
   page: Item;
   base: Base;
+  isTraced: boolean;
 }
 
 export const isEmpty = (value: unknown): boolean =>
@@ -113,7 +119,7 @@ function compileField(name: string, rule: FieldRule, options: NamespaceOptions, 
   const regex = rule.regex === undefined ? undefined : compileRegex(rule.regex);
 
   /** Gives `undefined` if the rule finds nothing. */
-  return (item: Item, { page, base }: Place, problems: Problem[]): unknown => {
+  return (item: Item, { page, base }: Setting, { problems, trail }: Extracted): unknown => {
     let values: unknown[] | undefined;
     const add = (value: unknown): boolean => {
       if (values) values.push(value);
@@ -149,12 +155,19 @@ function compileField(name: string, rule: FieldRule, options: NamespaceOptions, 
       if (rule.type === 'money' && currency && last) Object.assign(last, { currency });
       return isEnough;
     };
-    find(rule.from === 'page' ? page : item, take);
+    const takeAndNote = (found: Found): boolean => {
+      const before = values?.length;
+      const isEnough = take(found);
+      if (values?.length !== before) trail?.found.get(name)?.push(found);
+      return isEnough;
+    };
+    trail?.found.set(name, []);
+    find(rule.from === 'page' ? page : item, trail ? takeAndNote : take);
     return rule.many ? values : values?.[0];
   };
 }
 
-export type FieldReader = (item: Item, place: Place, isFirst: boolean) => Extracted;
+export type FieldReader = (item: Item, setting: Setting, isFirst: boolean) => Extracted;
 
 /** Compiles a source's fields once, into a function from an item to its record. */
 export function compileFields(
@@ -167,14 +180,15 @@ export function compileFields(
     rule,
     read: compileField(name, rule, options, locale),
   }));
-  return (item, place, isFirst) => {
+  return (item, setting, isFirst) => {
     const record: Extracted = { values: {}, problems: [] };
+    if (setting.isTraced) record.trail = { item, found: new Map() };
     for (const { name, rule, read } of readers) {
-      const value = read(item, place, record.problems);
+      const value = read(item, setting, record);
       record.values[name] = value ?? (rule.many ? [] : null);
       if (rule.required && isEmpty(value)) record.lacks ??= name;
       if (isFirst && value === undefined)
-        record.holdings = { ...record.holdings, [name]: holdingsOf(rule.from === 'page' ? place.page : item, rule) };
+        record.holdings = { ...record.holdings, [name]: holdingsOf(rule.from === 'page' ? setting.page : item, rule) };
     }
     return record;
   };

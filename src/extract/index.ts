@@ -15,4 +15,5 @@ export {
   selectorOf,
   type XPathOptions,
 } from './selector.ts';
+export { type Piece, type StoredDocument, searchFor, trace } from './trace.ts';
 export { convert, Doubt, type Money, VALUE_TYPES, type ValueType } from './values/convert.ts';

@@ -6,6 +6,7 @@ import {
   type Format,
   formatOf,
   jsonValues,
+  type Locations,
   type NamespaceOptions,
   parseHtml,
   parseXml,
@@ -32,6 +33,12 @@ export interface Part {
   links: Link[];
   /** What it holds, if `each` finds nothing in it. */
   holdings?: string | undefined;
+}
+
+export interface ReadOptions {
+  linksOnly?: boolean;
+  /** With this, each record keeps its trail, and the places of HTML's elements are put here. */
+  locations?: Locations;
 }
 
 export interface Reading {
@@ -106,18 +113,28 @@ export class Reader {
       : (this.#rules.format ?? found);
   }
 
-  /** With `wantsRecords` false, only links are read. */
-  async read(body: Body, format: Format, url: string | undefined, wantsRecords = true): Promise<Reading> {
-    const page = format === 'html' ? new Page(parseHtml(await body.page(), body.contentType), url) : undefined;
+  async read(
+    body: Body,
+    format: Format,
+    url: string | undefined,
+    { linksOnly, locations }: ReadOptions = {},
+  ): Promise<Reading> {
+    const page =
+      format === 'html' ? new Page(parseHtml(await body.page(), body.contentType, locations), url) : undefined;
     const base = page ?? baseAt(url);
     let isFirst = true;
     const partOf = (whole: Item, records?: Item[]): Part => {
-      const takesRecords = wantsRecords && this.#recordFormats.includes(format);
+      const takesRecords = !linksOnly && this.#recordFormats.includes(format);
       const items = takesRecords ? (records ?? this.#itemsIn(whole)) : [];
-      const place = { page: whole, base };
+      const setting = { page: whole, base, isTraced: !!locations };
       const part: Part = { records: [], links: this.#linksIn(whole, base, !!records?.length) };
       for (const item of items ?? []) {
-        part.records.push(this.#readFields(item, place, isFirst));
+        const record = this.#readFields(item, setting, isFirst);
+        const offset = item.offset ?? whole.offset;
+        record.place = offset
+          ? [part.records.length, offset, ...(body.markBefore(offset) ?? [])]
+          : [part.records.length];
+        part.records.push(record);
         isFirst = false;
       }
       if (!items && isFirst) part.holdings = holdingsOf(whole, this.#rules.each ?? {});
@@ -137,10 +154,11 @@ export class Reader {
       yield [partOf({ node: page.root })];
     } else if (format === 'csv') {
       const wanted = Object.values(fields).flatMap(({ column }) => column ?? []);
-      for await (const rows of csvRows(body, { wanted })) yield lazily(rows, (row) => partOf({ row }));
+      for await (const rows of csvRows(body, { wanted }))
+        yield lazily(rows, (row) => partOf({ row, offset: row.offset }));
     } else if (format !== 'xml') {
       for await (const values of jsonValues(body, format === 'jsonl' ? true : given ? false : undefined))
-        yield lazily(values, (json) => partOf({ json }));
+        yield lazily(values, (value) => partOf(value));
     } else if (each?.tag) {
       // The document holds the feed's head and the record at hand, so rules for the whole of it work as it streams.
       const whole: Item = {};
@@ -148,7 +166,7 @@ export class Reader {
         ...this.#rules,
         onStart: (document) => Object.assign(whole, { node: document }),
       })) {
-        yield lazily(nodes, (node) => partOf(whole, [{ node, isRecord: true }]));
+        yield lazily(nodes, (node) => partOf(whole, [{ node, isRecord: true, offset: node.order - 1 }]));
       }
       yield [partOf(whole, [])];
     } else {
@@ -168,8 +186,9 @@ export class Reader {
     const items = found.flatMap((one): Item[] => {
       if (one instanceof TreeNode) return [{ node: one, isRecord: true }];
       if (typeof one === 'string' || one.json === null) return [];
-      const values = this.#opensLists && Array.isArray(one.json) ? one.json : [one.json];
-      return values.map((json) => ({ json, node: one.isStructured ? whole.node : undefined }));
+      const [node, way] = one.isStructured ? [whole.node, undefined] : [undefined, one.way];
+      if (!this.#opensLists || !Array.isArray(one.json)) return [{ json: one.json, node, way }];
+      return one.json.map((json, index) => ({ json, node, way: { keys: [index], outer: way } }));
     });
     if (items.length > 0) return items;
     let hasList = false;

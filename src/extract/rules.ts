@@ -2,7 +2,7 @@
 import {
   censusOf,
   countElements,
-  foldedColumn,
+  indexOfColumn,
   type NamespaceOptions,
   type Row,
   type TreeNode,
@@ -32,9 +32,18 @@ export interface Item {
   isRecord?: boolean;
   json?: unknown;
   row?: Row;
+  /** Where a feed's record, row or line starts in the text. */
+  offset?: number | undefined;
+  way?: Way | undefined;
 }
 
-export type Found = TreeNode | string | { json: unknown; isStructured?: false } | StructuredValue;
+/** The keys that lead to a JSON value, from the value that `outer` leads to. */
+export interface Way {
+  keys: readonly (string | number)[];
+  outer: Way | undefined;
+}
+
+export type Found = TreeNode | string | { json: unknown; way?: Way; isStructured?: false } | StructuredValue;
 
 /** Calls `take` with each thing that it finds, until that returns true. */
 export type Finder = (item: Item, take: (found: Found) => unknown) => void;
@@ -71,12 +80,11 @@ function jsonFinder(text: string): Finder {
   const path = /^[$@]/.test(text) ? `$${text.slice(1)}` : `$${/^[.[]/.test(text) ? '' : '.'}${text}`;
   try {
     const query = new JSONPathEnvironment({ maxRecursionDepth: 1001 }).compile(path);
-    return ({ json }, take) => {
-      if (json !== undefined)
-        query
-          .query(json as never)
-          .values()
-          .some((value) => take({ json: value }));
+    return ({ json, way: outer }, take) => {
+      if (json === undefined) return;
+      query
+        .query(json as never)
+        .nodes.some(({ value, location }) => take({ json: value, way: { keys: location, outer } }));
     };
   } catch (cause) {
     throw new MannerlyError('bad-rule', `"${text}" is not JSONPath: ${messageOf(cause)}`, { cause });
@@ -90,7 +98,7 @@ function columnFinder(name: string): Finder {
     if (!row) return;
     if (row.columns !== known) {
       known = row.columns;
-      index = known.includes(name) ? known.indexOf(name) : known.map(foldedColumn).indexOf(foldedColumn(name));
+      index = indexOfColumn(known, name);
     }
     if (index >= 0) take(row.cells[index] ?? '');
   };

@@ -15,7 +15,7 @@ import { crawlDelayOf, hostOf, type Pace } from './rules/pace.ts';
 import { isPassing, isSafe, pauseBeforeRetry, TRIES } from './rules/retries.ts';
 import { graceFor } from './rules/robots-status.ts';
 import { conditionsFor, vouchesFor } from './rules/validation.ts';
-import { Sender, type Sent } from './sender.ts';
+import { type Behalf, Sender, type Sent } from './sender.ts';
 import { Turns, type Waiting } from './turns.ts';
 
 export interface GateOptions {
@@ -23,7 +23,7 @@ export interface GateOptions {
   pace: Pace;
   memory: Memory;
   /** The run that the requests are for. */
-  run?: string;
+  behalf?: Behalf;
   /** A robots.txt that was read before this is asked for again. Default: any of the last 24 hours is used. */
   since?: number;
   /** Sit long waits out, instead of deferring. */
@@ -46,6 +46,7 @@ interface Errand {
 /** The one door. Every request goes through `request`, and no other layer has a network client. */
 export class Gate {
   readonly #token: string;
+  readonly #delay: number;
   readonly #memory: Memory;
   readonly #clock: Clock;
   readonly #routes: Routes;
@@ -60,7 +61,7 @@ export class Gate {
     identity,
     pace,
     memory,
-    run,
+    behalf = { run: null, definition: null },
     since = 0,
     stay = false,
     onNote,
@@ -69,12 +70,13 @@ export class Gate {
   }: GateOptions) {
     setMaxListeners(0, this.#stopping.signal, this.#closing.signal);
     this.#token = identity.token;
+    this.#delay = pace.delay;
     this.#memory = memory;
     this.#clock = clock;
     this.#routes = new Routes(lookup);
     this.#turns = new Turns(memory, pace, clock, stay);
     const wire = { routes: this.#routes, clock, timeout: pace.timeout };
-    this.#sender = new Sender(wire, userAgentOf(identity), run ?? null, this.#closing.signal);
+    this.#sender = new Sender(wire, userAgentOf(identity), behalf, this.#closing.signal);
     this.#robots = new RobotsReader({
       memory,
       clock,
@@ -97,7 +99,7 @@ export class Gate {
   async request(request: GateRequest): Promise<Reply> {
     const { url, signal } = request;
     for (;;) {
-      const { robots, fetch, expires } = await this.robotsOf(url, request.named, signal);
+      const { robots, fetch, expires, isStandIn = false } = await this.robotsOf(url, request.named, signal);
       if (!robots.allows(url, this.#token)) {
         throw new RefusedError(
           'disallowed',
@@ -106,7 +108,8 @@ export class Gate {
         );
       }
       const crawlDelay = crawlDelayOf(robots, this.#token);
-      const stillHolds = async (): Promise<boolean> => this.#clock.now() < expires + graceFor(crawlDelay);
+      const grace = graceFor(Math.max(crawlDelay, this.#delay), isStandIn);
+      const stillHolds = async (): Promise<boolean> => this.#clock.now() < expires + grace;
       const errand = { purpose: 'page', crawlDelay, robots: fetch, stillHolds } as const;
       // A wait may outlast the robots.txt that allowed the request. Then all is decided anew.
       const reply = await this.#obtain(request, errand);

@@ -15,10 +15,14 @@ export interface RawCopy {
 export interface Fetch {
   id: string;
   run: string | null;
+  /** Which of the run's definitions its process went by. */
+  definition: number | null;
   purpose: 'page' | 'robots';
   method: string;
   url: string;
   startedAt: number;
+  /** When the head of its answer came. */
+  answeredAt: number;
   endedAt: number;
   /** Null if no answer came. */
   status: number | null;
@@ -113,8 +117,8 @@ export interface Refusals {
 /** All that is known of a hostname. A host that is new is `{}`. */
 export interface HostState {
   turns?: Turn[];
-  /** The latest request: when its gap starts to count, and the gap that its sender keeps. */
-  last?: { turn: string; at: number; gap: number };
+  /** The latest request: when its gap starts to count, and the gap that its sender keeps. `isUnsent`: it may leave later yet. */
+  last?: { turn: string; at: number; gap: number; isUnsent?: boolean };
   /** Nothing is sent before then. */
   quiet?: { until: number; why: string } | undefined;
   backoff?: Backoff | undefined;

@@ -1,11 +1,11 @@
-import { type Clock, HOUR } from '../clock.ts';
+import type { Clock } from '../clock.ts';
 import { parseRobots, type Robots } from '../robots/index.ts';
 import { FetchError, RefusedError } from './errors.ts';
 import type { Memory, RobotsMemo } from './memory.ts';
 import type { GateRequest, Reply } from './request.ts';
 import { isRedirect, nextHop } from './rules/redirects.ts';
 import { OUTAGE_REST, TRIES } from './rules/retries.ts';
-import { ROBOTS_LIFETIME, readingOf, standInFor } from './rules/robots-status.ts';
+import { ROBOTS_LIFETIME, readingOf, STAND_IN_LIFETIME, standInFor } from './rules/robots-status.ts';
 
 /** The robots.txt that is in force for an origin. */
 export interface Reading {
@@ -15,6 +15,7 @@ export interface Reading {
   /** Why it is not simply the site's file of today. */
   note: string | undefined;
   expires: number;
+  isStandIn?: boolean;
 }
 
 /**
@@ -85,7 +86,7 @@ export class RobotsReader {
     if (typeof outcome === 'string') {
       const standIn = await this.#standIn(url, outcome);
       this.#onNote?.(`${standIn.note}.`);
-      return standIn;
+      return { ...standIn, isStandIn: true };
     }
     await this.#memory.keepRobots(url.origin, { good: outcome.good, failingSince: null });
     return readingFrom(outcome.good, outcome.body);
@@ -149,7 +150,7 @@ export class RobotsReader {
     const memo = { good, failingSince: failingSince ?? now };
     await this.#memory.keepRobots(url.origin, memo);
     const unread = `${url.href} could not be read (${why})`;
-    const expires = now + HOUR;
+    const expires = now + STAND_IN_LIFETIME;
     const standIn = standInFor(memo, now);
     if (standIn === 'missing')
       return { robots: parseRobots(''), fetch: null, expires, note: `${unread} for 30 days, so it counts as missing` };

@@ -16,6 +16,8 @@ import { storableHeaders, storableRequestHeaders } from './rules/credentials.ts'
 import { isSafe } from './rules/retries.ts';
 import type { HeldTurn } from './turns.ts';
 
+export type Behalf = Pick<Fetch, 'run' | 'definition'>;
+
 export interface Sent {
   exchange: Exchange;
   fetch: Fetch;
@@ -42,15 +44,15 @@ function releasingWhenUnread(sink: Sink, turn: HeldTurn, clock: Clock, signals: 
 export class Sender {
   readonly #wire: Wire;
   readonly #userAgent: string;
-  readonly #run: string | null;
+  readonly #behalf: Behalf;
   readonly #closed: AbortSignal;
   readonly #cookies = new Cookies();
   #hasPosted = false;
 
-  constructor(wire: Wire, userAgent: string, run: string | null, closed: AbortSignal) {
+  constructor(wire: Wire, userAgent: string, behalf: Behalf, closed: AbortSignal) {
     this.#wire = wire;
     this.#userAgent = userAgent;
-    this.#run = run;
+    this.#behalf = behalf;
     this.#closed = closed;
   }
 
@@ -93,12 +95,12 @@ export class Sender {
       };
     };
 
-    const done = await exchange(this.#wire, { url, named, method, headers, body, signals, onHead }).catch(
-      async (error: unknown) => {
-        await turn.end();
-        throw error;
-      },
-    );
+    const underWay = exchange(this.#wire, { url, named, method, headers, body, signals, onHead });
+    turn.sent();
+    const done = await underWay.catch(async (error: unknown) => {
+      await turn.end();
+      throw error;
+    });
     const id = newId();
     const isLesson = done.head || !done.aborted;
     const state = await turn.end(
@@ -107,11 +109,12 @@ export class Sender {
     const hasRaw = done.body && done.head?.status !== 304 && method !== 'HEAD';
     const fetch: Fetch = {
       id,
-      run: this.#run,
+      ...this.#behalf,
       purpose,
       method,
       url: url.href,
       startedAt: done.startedAt,
+      answeredAt: done.answeredAt,
       endedAt: done.endedAt,
       status: done.head?.status ?? null,
       requestHeaders: storableRequestHeaders(headers),

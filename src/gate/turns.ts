@@ -7,7 +7,16 @@ import { isGone, thisProcess } from './holder.ts';
 import type { Lesson } from './lessons.ts';
 import type { HostState, Memory } from './memory.ts';
 import { refuseIfBlocked } from './rules/blocks.ts';
-import { gapFor, hostOf, type Pace, type Wait, waitFor, withoutLapsedTurns, withoutTurn } from './rules/pace.ts';
+import {
+  gapFor,
+  hostOf,
+  type Pace,
+  type Wait,
+  waitFor,
+  withGapFrom,
+  withoutLapsedTurns,
+  withoutTurn,
+} from './rules/pace.ts';
 import { LONGEST_STAY } from './rules/retry-after.ts';
 
 const TURN_LENGTH = MINUTE;
@@ -20,6 +29,8 @@ export interface HeldTurn {
   gap: number;
   /** Time passed before it came, so what was decided before may be out of date. */
   waited: boolean;
+  /** The request has gone out, so the gap before one that overlaps it can begin. */
+  sent(): void;
   learn(lesson: Lesson): Promise<HostState>;
   /** Ends it; a second call only learns. */
   end(lesson?: Lesson): Promise<HostState>;
@@ -109,7 +120,7 @@ export class Turns {
       const now = this.#clock.now();
       // A process that was frozen may wake with a turn that others have long written off.
       if (granted && now < granted.at + TURN_LENGTH / 2)
-        return { ...this.#hold(host, id, before, leave), gap: granted.gap, waited };
+        return { ...this.#hold(host, id, before, granted.gap, leave), waited };
       if (wait) await this.#sitOut(url, wait, now, signal);
       else if (busy === 'us') await unlessAborted(turnEnded, signal);
       else await this.#clock.sleep(POLL, signal);
@@ -120,17 +131,20 @@ export class Turns {
     const now = this.#clock.now();
     const before = withoutLapsedTurns(stored, now, (turn) => isGone(turn.holder));
     const unchanged = { before, ...(before !== stored && { state: before }) };
-    const { turns = [], block } = before;
+    const { turns = [], block, last } = before;
     if (block) return unchanged;
     const wait = waitFor(before, this.#pace, crawlDelay, now);
     if (wait) return { ...unchanged, wait };
     if (turns.length >= this.#pace.concurrency) {
       return { ...unchanged, busy: turns.every((turn) => this.#held.has(turn.id)) ? 'us' : 'others' };
     }
+    const { gap } = gapFor(before, this.#pace, crawlDelay, now);
+    if (gap > 0 && last?.isUnsent && turns.some((turn) => turn.id === last.turn))
+      return { ...unchanged, busy: 'others' };
     const state = {
       ...before,
       turns: [...turns, { id, holder: thisProcess(), until: now + TURN_LENGTH }],
-      last: { turn: id, at: now, gap: Math.max(this.#pace.delay, crawlDelay) },
+      last: { turn: id, at: now, gap: Math.max(this.#pace.delay, crawlDelay), isUnsent: true },
     };
     return { before, state, granted: { gap: gapFor(state, this.#pace, crawlDelay, now).gap, at: now } };
   }
@@ -149,7 +163,7 @@ export class Turns {
     await this.#clock.sleep(until - now, signal).finally(() => this.waiting.delete(host));
   }
 
-  #hold(host: string, id: string, before: HostState, leave: () => void): Omit<HeldTurn, 'gap' | 'waited'> {
+  #hold(host: string, id: string, before: HostState, gap: number, leave: () => void): Omit<HeldTurn, 'waited'> {
     this.#held.set(id, host);
     const learn = async (lesson: Lesson): Promise<HostState> =>
       (await this.#memory.changeHost(host, (state) => ({ state: lesson(state) }))).state;
@@ -158,7 +172,14 @@ export class Turns {
         if (this.#held.delete(id)) leave();
       });
     return {
+      gap,
       learn,
+      sent: () => {
+        if (gap === 0 || this.#pace.concurrency === 1) return;
+        const now = this.#clock.now();
+        // If the memory fails, the end of the turn meets the same fault and reports it.
+        learn((state) => withGapFrom(state, id, now)).catch(() => undefined);
+      },
       end: (lesson = (state) => state) => {
         const now = this.#clock.now();
         return release((state) => withoutTurn(lesson(state), id, now));

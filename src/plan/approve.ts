@@ -1,6 +1,6 @@
-import { readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { writeError } from '../disk.ts';
+import { readFile } from 'node:fs/promises';
 import { MannerlyError } from '../errors.ts';
+import { writeWhole } from '../whole-file.ts';
 import { scopeOf } from './approved-scope.ts';
 import { isBlank } from './checklist.ts';
 import { checkPlan, loadPlan } from './load.ts';
@@ -16,19 +16,6 @@ function encodedLike(original: Buffer, text: string): Buffer {
   if (start === 'fffe') return Buffer.from(`\uFEFF${text}`, 'utf16le');
   if (start === 'feff') return Buffer.from(`\uFEFF${text}`, 'utf16le').swap16();
   return Buffer.from(start === 'efbb' ? `\uFEFF${text}` : text);
-}
-
-/** A full disk must not leave half a plan. */
-async function replaceFile(file: string, bytes: Buffer): Promise<void> {
-  const target = await realpath(file);
-  const draft = `${target}.${process.pid}.tmp`;
-  try {
-    await writeFile(draft, bytes, { mode: (await stat(target)).mode });
-    await rename(draft, target);
-  } catch (cause) {
-    await rm(draft, { force: true });
-    throw writeError(cause, file, 'Copy the plan to a folder that you may write to.');
-  }
 }
 
 /** `review` is a date, or a duration from now. */
@@ -77,6 +64,6 @@ export async function approvePlan(file: string, by: string, review: string, now:
       `${file} is laid out in a way that cannot be edited safely, so it is unchanged. Put this under checklist yourself:\napproval: ${JSON.stringify(approval)}`,
     );
   }
-  await replaceFile(file, edited);
+  await writeWhole(file, edited, 'Copy the plan to a folder that you may write to.');
   return approved;
 }

@@ -7,4 +7,4 @@ export { PlanError, type PlanProblem } from './problems.ts';
 export { isForApproval, type OpenQuestion, openQuestions, requireChecklist } from './questions.ts';
 export { type Plan, planJsonSchema, storablePlan } from './schema.ts';
 export type { Source } from './source.ts';
-export { bytesIn, dayIn, durationIn } from './units.ts';
+export { bytesIn, dayIn, dayOf, durationIn } from './units.ts';

@@ -1,5 +1,7 @@
 // What a plan collects no more. Only digests are kept, since the values themselves are to be gone.
+
 import { createHash } from 'node:crypto';
+import { pageKey } from '../urls.ts';
 
 export const folded = (value: unknown): string =>
   String(value).normalize('NFC').trim().replace(/\s+/g, ' ').toLowerCase();
@@ -7,7 +9,7 @@ export const folded = (value: unknown): string =>
 /** The field is empty for a URL. */
 export const digestOf = (field: string, value: unknown): string =>
   createHash('sha256')
-    .update(JSON.stringify([field, field ? folded(value) : value]))
+    .update(JSON.stringify([field, field ? folded(value) : pageKey(String(value))]))
     .digest('hex');
 
 /** A value itself, each item of a list, and each part of money. */

@@ -1,3 +1,11 @@
+export * from './fill.ts';
 export type { Forgotten } from './forgotten.ts';
+export type * from './frontier.ts';
+export * from './history.ts';
+export { type LoggedFetch, linesIn } from './log.ts';
 export { isPartOfStore, openStore, storeExists, storeLocation } from './open.ts';
+export type * from './records.ts';
+export type * from './runs.ts';
+export * from './skips.ts';
 export type * from './store.ts';
+export * from './tallies.ts';

@@ -8,7 +8,7 @@ import { openStore } from './index.ts';
 
 const holder = { machine: 'here', pid: 1, born: '' };
 const offer = (path) => ({ source: 's', url: `http://a.example${path}`, host: 'a.example', depth: 0, referrer: null });
-const record = (id, values = {}) => ({ id, position: 0, key: null, data: JSON.stringify(values), problems: [] });
+const record = (id, values = {}) => ({ id, data: JSON.stringify(values), problems: [] });
 
 function fetchOf(id, bytes = Buffer.from(id)) {
   const raw = { hash: createHash('sha256').update(bytes).digest('hex'), size: bytes.length, bytes };
@@ -19,8 +19,9 @@ function fetchOf(id, bytes = Buffer.from(id)) {
     url: 'http://a.example/',
     requestHeaders: {},
     robots: null,
+    definition: 1,
   };
-  return { ...request, id, startedAt: 1, endedAt: 2, status: 200, headers: {}, raw, failure: null };
+  return { ...request, id, startedAt: 1, answeredAt: 2, endedAt: 2, status: 200, headers: {}, raw, failure: null };
 }
 
 const visitOf = (entry, id, more) => ({
@@ -53,7 +54,7 @@ describe('a page is one transaction', () => {
       store.frontier.commit(held, visitOf(entry, 'f', { records: [record('x'), record('x')], offers: [offer('/a')] })),
     ).rejects.toThrow();
     expect(await store.runs.traffic('r')).toEqual({ requests: 0, bytes: 0 });
-    expect(await collect(store.runs.records('r'))).toEqual([]);
+    expect((await collect(store.records.of('r'))).flat()).toEqual([]);
     expect(await store.frontier.next(held, 9)).toEqual([entry]);
   });
 
@@ -66,7 +67,7 @@ describe('a page is one transaction', () => {
     expect(await store.frontier.commit(old, visitOf(entry, 'late', { records: [record('x')] }))).toBe(false);
     expect(await store.frontier.next(old, 1)).toEqual([]);
     expect(await store.frontier.commit(current, visitOf(entry, 'f', { records: [record('x')] }))).toBe(true);
-    expect(await collect(store.runs.records('r'))).toHaveLength(1);
+    expect((await collect(store.records.of('r'))).flat()).toHaveLength(1);
     expect((await store.runs.traffic('r')).requests).toBe(2);
   });
 
@@ -76,8 +77,8 @@ describe('a page is one transaction', () => {
     const [entry] = await store.frontier.next(held, 1);
     const records = Array.from({ length: 512 }, (_, index) => record(`id${index}`, { text: `a\0'b\ud800${index}` }));
     await store.frontier.commit(held, visitOf(entry, 'f', { records }));
-    expect((await collect(store.runs.records('r'))).map(({ values }) => values)).toEqual(
-      records.map(({ data }) => JSON.parse(data)),
+    expect((await collect(store.records.of('r'))).flat().map(({ data }) => data)).toEqual(
+      records.map(({ data }) => data),
     );
   });
 });

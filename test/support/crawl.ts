@@ -1,5 +1,8 @@
+import { onTestFinished } from 'vitest';
 import { runPlan } from '../../src/api/mannerly.ts';
+import { openStore } from '../../src/store/index.ts';
 import { TestClock } from './clock.ts';
+import { mannerly } from './command.ts';
 import { scratch } from './folders.ts';
 import { planOf } from './plans.ts';
 import { serve } from './site.ts';
@@ -15,13 +18,17 @@ export async function world(routes, start = undefined) {
   const clock = new TestClock(start);
   const site = await serve(routes, { clock });
   const store = scratch();
-  async function crawl({ source = {}, sources = [source], pace = {}, name = undefined, ...options } = {}) {
-    const plan = planOf(
+  const planFor = ({ source = {}, sources = [source], pace = {}, name = undefined } = {}) =>
+    planOf(
       sources.map((one) => ({ start: [site.url()], ...one })),
       pace,
       name,
     );
-    const run = await runPlan(plan, { store, clock, ...options });
+  /** The built command, on this store. */
+  const command = (...args) => mannerly(store, [...args, '--store', store]);
+  const json = async (...args) => JSON.parse((await command(...args, '--json')).stdout);
+  async function crawl({ source, sources, pace, name, ...options } = {}) {
+    const run = await runPlan(planFor({ source, sources, pace, name }), { store, clock, ...options });
     const skipped = {};
     for (const { reason, examples } of run.summary.skipped) {
       skipped[reason] = [...(skipped[reason] ?? []), ...examples.map(({ url }) => url.replace(site.origin, ''))];
@@ -29,5 +36,15 @@ export async function world(routes, start = undefined) {
     const details = run.summary.skipped.flatMap(({ examples }) => examples.map(({ detail }) => detail));
     return { ...run, outcome: run.summary.outcome, skipped, details, all: await collect(run.records()) };
   }
-  return { clock, site, store, crawl };
+  return { clock, site, store, crawl, planFor, command, json };
+}
+
+/** A start for a world whose store the built command reads, by the real clock. */
+export const lately = () => new Date(Date.now() - 3 * 86_400_000).toISOString();
+
+/** Opens a store until the test ends. */
+export async function opened(location) {
+  const store = await openStore(location, { create: true });
+  onTestFinished(() => store.close());
+  return store;
 }

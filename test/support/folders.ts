@@ -20,7 +20,7 @@ export const allBytesIn = (folder) =>
 
 /** Looks into a store from outside. */
 export function query(store, sql) {
-  const database = new DatabaseSync(join(store, 'store.sqlite'));
+  const database = new DatabaseSync(join(store, 'store.sqlite'), { enableForeignKeyConstraints: false });
   try {
     return database
       .prepare(sql)

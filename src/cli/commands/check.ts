@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
 import { MannerlyError } from '../../errors.ts';
-import { safeJson } from '../../json.ts';
 import type { OpenQuestion, Plan } from '../../plan/index.ts';
 import { clipped, counted, listed, spanOf } from '../../wording.ts';
 import { EXIT } from '../exit-codes.ts';
-import { commandLine, examples, storeFlag } from '../flags.ts';
+import { commandLine, examples, jsonFlag, storeFlag } from '../flags.ts';
 import type { SiteCheck } from '../site-check.ts';
-import { emit, type Line, print, tell } from '../terminal.ts';
+import { emitJson, type Line, print, tell } from '../terminal.ts';
 
 interface Flags {
   due?: string;
@@ -74,7 +73,7 @@ async function check(file: string, flags: Flags): Promise<void> {
   const sites = flags.site ? await lookAtSites(plan, flags.store) : undefined;
   const isRefused = sites?.some(({ verdicts }) => verdicts.some(({ isStart, allowed }) => isStart && !allowed));
   process.exitCode = open.length > 0 ? EXIT.checklist : isRefused ? EXIT.refused : EXIT.done;
-  if (flags.json) return emit(`${safeJson({ plan: plan.name, due, open, sites }, 2)}\n`);
+  if (flags.json) return emitJson({ plan: plan.name, due, open, sites });
 
   await print(...(due ? readyToSend(plan, open, due) : grouped(open)), ...(sites ?? []).flatMap(siteLines));
   if (open.length === 0 && isRefused)
@@ -100,7 +99,7 @@ export function addCheck(program: Command): void {
     .argument('<plan>', "a plan's file")
     .option('--due <date>', 'print each question as one line to send, which asks for an answer by this date')
     .option('--site', "also show what robots.txt says of the plan's paths, and how long the crawl would take")
-    .option('--json', 'print JSON')
+    .addOption(jsonFlag())
     .addOption(storeFlag())
     .addHelpText('after', examples('check lamps.yaml', 'check lamps.yaml --due 2027-01-15'))
     .action(check);

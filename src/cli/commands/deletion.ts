@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
 import { MannerlyError } from '../../errors.ts';
-import { safeJson } from '../../json.ts';
 import { didYouMean } from '../../nearest.ts';
 import type { Forgetting, Store, StoredRun } from '../../store/index.ts';
 import { counted, figure, listed } from '../../wording.ts';
 import { EXIT } from '../exit-codes.ts';
-import { examples, PLAN_ARGUMENT, storeFlag, wholeUrl } from '../flags.ts';
-import { emit, tell } from '../terminal.ts';
+import { examples, jsonFlag, PLAN_ARGUMENT, storeFlag, wholeUrl } from '../flags.ts';
+import { emitJson, tell } from '../terminal.ts';
 
 interface Flags {
   store?: string;
@@ -30,7 +29,7 @@ async function deleting<Done extends Counts>(flags: Flags, work: (store: Store) 
       counted(records, 'record'),
       `${figure(rawCopies)} raw ${rawCopies === 1 ? 'copy' : 'copies'}`,
     ];
-    if (flags.json) await emit(`${safeJson({ ...done, dryRun: !!flags.dryRun }, 2)}\n`);
+    if (flags.json) await emitJson({ ...done, dryRun: !!flags.dryRun });
     else tell(`${flags.dryRun ? 'Would delete' : 'Deleted'} ${listed(parts, 'and')}.`);
     if (!flags.dryRun && !(await store.deletion.scrub())) {
       tell(
@@ -88,7 +87,7 @@ export function addDeletion(program: Command): void {
       .command(name)
       .description(description)
       .option('--dry-run', 'count, and delete nothing')
-      .option('--json', 'print JSON')
+      .addOption(jsonFlag())
       .addOption(storeFlag());
   command('purge', 'delete the runs that have been kept for their time')
     .addHelpText('after', examples('purge --dry-run'))

@@ -22,6 +22,7 @@ function recordLines(records: CollectedRecord[]): Line[] {
 }
 
 async function runDemo(origin: string, flags: { store?: string }): Promise<void> {
+  const { crawlPlan } = await import('../../crawl/index.ts');
   const { recordsOf } = await import('../../export/index.ts');
   const { loadPlan } = await import('../../plan/index.ts');
   const { storeLocation } = await import('../../store/index.ts');
@@ -34,7 +35,10 @@ async function runDemo(origin: string, flags: { store?: string }): Promise<void>
   // A company's proxy cannot reach this machine's loopback.
   process.env.no_proxy = '*';
   const location = storeLocation(flags.store);
-  const { run, summary } = await watchedRun(await loadPlan(file), location, { restart: true });
+  const plan = await loadPlan(file);
+  const { run, summary } = await watchedRun(plan.name, (options) =>
+    crawlPlan(plan, location, { ...options, restart: true }),
+  );
   if (summary.outcome !== 'done') return;
 
   const records: CollectedRecord[] = [];
@@ -44,7 +48,11 @@ async function runDemo(origin: string, flags: { store?: string }): Promise<void>
   await print('', ...recordLines(records), '');
   const next = [
     [commandLine(['export', file, '--out', 'lamps.csv'], flags.store), 'all the records, for a spreadsheet'],
-    [commandLine(['runs'], flags.store), 'the runs in the store'],
+    [
+      commandLine(['why', records[0]?._provenance.id.slice(0, 8) ?? '', 'price'], flags.store),
+      'where that price came from',
+    ],
+    [commandLine(['report', file], flags.store), "one page for counsel, or for the site's owner"],
     [commandLine(['demo', '--serve']), 'keeps the shop open, so that you can edit the plan and …'],
     [commandLine(['run', file], flags.store), '… run it from another terminal'],
   ];

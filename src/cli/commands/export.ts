@@ -1,24 +1,14 @@
 import type { Command } from 'commander';
-import type { Plan } from '../../plan/index.ts';
-import { examples, formatFlag, outFlag, PLAN_ARGUMENT, personalFlag, storeFlag } from '../flags.ts';
+import { examples, formatFlag, outFlag, PLAN_ARGUMENT, personalFlag, runFlag, storeFlag } from '../flags.ts';
 import type { OutputFlags } from '../output.ts';
 import { tell } from '../terminal.ts';
 
-async function exportRun(plan: string, flags: OutputFlags & { store?: string; run?: string }): Promise<void> {
-  const { storeLocation } = await import('../../store/index.ts');
+async function exportRun(argument: string, flags: OutputFlags & { store?: string; run?: string }): Promise<void> {
   const { outputFor, writeOutput } = await import('../output.ts');
-  const { withPersonalMarks } = await import('../../export/index.ts');
-  const { findRun, planInFile, withStore } = await import('../stored.ts');
-  const written = await planInFile(plan);
-  const location = storeLocation(flags.store);
-  await withStore(location, async (store) => {
-    const last = await findRun(store, written?.name ?? plan);
-    const run = flags.run === undefined ? last : await findRun(store, last.name, flags.run);
-    await writeOutput(
-      store,
-      withPersonalMarks(run, written ?? (last.definition as Plan)),
-      await outputFor(flags, plan, location),
-    );
+  const { withPlan } = await import('../stored.ts');
+  await withPlan(argument, flags, async (plan) => {
+    const run = await plan.run(flags.run);
+    await writeOutput(plan.store, run, await outputFor(flags, argument, plan.location));
     if (run.outcome !== 'done')
       tell(
         `Run ${run.id} may lack records: its outcome is "${run.outcome ?? 'unfinished'}". --run takes an earlier one.`,
@@ -31,11 +21,11 @@ export function addExport(program: Command): void {
     .command('export')
     .description("write a run's records, with their receipts")
     .argument('<plan>', PLAN_ARGUMENT)
-    .option('--run <id>', 'the run, or the start of its id (default: the last)')
+    .addOption(runFlag('the last'))
     .addOption(outFlag())
     .addOption(formatFlag())
     .addOption(personalFlag())
     .addOption(storeFlag())
-    .addHelpText('after', examples('export lamps.yaml --out lamps.csv', 'export lamp-prices --run 3fa9 | head'))
+    .addHelpText('after', examples('export lamps.yaml --out lamps.xlsx', 'export lamp-prices --run 3fa9 | head'))
     .action(exportRun);
 }

@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
 import { MannerlyError } from '../../errors.ts';
-import { safeJson } from '../../json.ts';
 import type { Explanation } from '../../robots/index.ts';
 import { counted } from '../../wording.ts';
 import { EXIT, exitCodeOf } from '../exit-codes.ts';
-import { examples, repeatable, storeFlag, wholeUrl } from '../flags.ts';
+import { examples, jsonFlag, repeatable, storeFlag, wholeUrl } from '../flags.ts';
 import type { RobotsFile } from '../robots-files.ts';
-import { emit, type Line, print, tell } from '../terminal.ts';
+import { emitJson, type Line, print, tell } from '../terminal.ts';
 
 interface Flags {
   agent?: string[];
@@ -64,7 +63,7 @@ async function robots(urls: string[], flags: Flags): Promise<void> {
     : (codes.find((code) => code !== EXIT.done) ?? EXIT.done);
 
   tell(...[...files.values()].flatMap((file) => remarksOn(file, local ? Infinity : WARNINGS_OF_A_SITE)));
-  if (flags.json) return emit(`${safeJson(verdicts, 2)}\n`);
+  if (flags.json) return emitJson(verdicts);
   return print(
     ...verdicts.map(
       ({ url, allowed, reason }): Line => [
@@ -83,7 +82,7 @@ export function addRobots(program: Command): void {
     .option('--agent <agent>', 'a token or a whole User-Agent; may be repeated (default: *)', repeatable)
     .option('--file <file>', 'read this robots.txt and make no request; - is standard input')
     .option('--contact <contact>', 'a URL or an e-mail address to put in our User-Agent')
-    .option('--json', 'print JSON')
+    .addOption(jsonFlag())
     .addOption(storeFlag())
     .addHelpText(
       'after',

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { safeJson } from '../../json.ts';
 import { figure, momentOf } from '../../wording.ts';
-import { examples, PLAN_ARGUMENT, storeFlag } from '../flags.ts';
-import { emit, print, table, tell } from '../terminal.ts';
+import { examples, jsonFlag, PLAN_ARGUMENT, storeFlag } from '../flags.ts';
+import { emitJson, print, table, tell } from '../terminal.ts';
 
 async function runs(plan: string | undefined, flags: { store?: string; json?: boolean }): Promise<void> {
   const { listRuns } = await import('../../crawl/index.ts');
@@ -13,13 +12,13 @@ async function runs(plan: string | undefined, flags: { store?: string; json?: bo
   const isNew = !flags.store && !storeExists(location);
   const listings = isNew ? [] : await withStore(location, (store) => listRuns(store, name));
 
-  if (flags.json) return emit(`${safeJson(listings, 2)}\n`);
+  if (flags.json) return emitJson(listings);
   if (listings.length === 0) return tell(`There are no runs${name ? ` of ${name}` : ''} in ${location}.`);
   const rows = listings.map((one) => [
     one.run,
     one.plan,
     momentOf(Date.parse(one.startedAt)),
-    one.outcome,
+    one.replayOf ? `${one.outcome} (replay of ${one.replayOf})` : one.outcome,
     figure(one.pages),
     figure(one.records),
   ]);
@@ -31,7 +30,7 @@ export function addRuns(program: Command): void {
     .command('runs')
     .description('list the runs in the store, the newest first')
     .argument('[plan]', `${PLAN_ARGUMENT} (default: all)`)
-    .option('--json', 'print JSON')
+    .addOption(jsonFlag())
     .addOption(storeFlag())
     .addHelpText('after', examples('runs lamp-prices'))
     .action(runs);

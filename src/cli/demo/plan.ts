@@ -1,9 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { DAY } from '../../clock.ts';
 import { writeError } from '../../disk.ts';
+import { dayOf } from '../../plan/index.ts';
 
 function planFor(origin: string, now: number): string {
-  const day = (later = 0): string => new Date(now + later * DAY).toISOString().slice(0, 10);
+  const day = (later = 0): string => dayOf(now + later * DAY);
   return `# A plan says what is collected, and why that is in order.
 name: demo-shop
 

@@ -207,7 +207,7 @@ class SpiderSource implements JobSource {
         `The field ${field} is a ${value.constructor.name}, which JSON cannot hold.`,
       );
     }
-    basket.addRecord({ ...record }, { key: null, problems: [], rule: `callback:${callback}` });
+    basket.addRecord({ ...record }, { problems: [], rule: `callback:${callback}` });
   }
 
   #leadOf({ url: href, callback, data }: SpiderRequest, nofollow: boolean): Lead {

@@ -19,7 +19,6 @@ export class XmlParser implements Handler {
   readonly #keepsAll: boolean;
   #open = this.document;
   #depth = 0;
-  #order = 0;
   #hasRoot = false;
   #record: TreeNode | undefined;
   #recordStart = 0;
@@ -89,8 +88,7 @@ export class XmlParser implements Handler {
     if (this.#record && this.#scanner.offset - this.#recordStart > RECORD_LIMIT && !this.#isSkipping)
       this.#overflow(this.#record);
     const parent = this.#open;
-    this.#order += 1;
-    const element = new TreeNode('element', name, '', parent.scope, this.#order);
+    const element = new TreeNode('element', name, '', parent.scope, this.#scanner.offset + 1);
     if (written !== NO_ATTRIBUTES) this.#setAttributes(element, written);
     if (name.prefix !== '') this.#checkPrefix(name.prefix, element.scope);
     if (this.#depth === NESTING_LIMIT)
@@ -146,8 +144,7 @@ export class XmlParser implements Handler {
   }
 
   #add(kind: 'text' | 'comment' | 'instruction', name: Name | null, value: string): void {
-    this.#order += 1;
-    this.#open.append(new TreeNode(kind, name, value, this.#open.scope, this.#order));
+    this.#open.append(new TreeNode(kind, name, value, this.#open.scope, this.#scanner.offset + 1));
   }
 
   #setAttributes(element: TreeNode, written: string[]): void {

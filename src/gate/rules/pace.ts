@@ -67,14 +67,17 @@ export function waitFor(state: HostState, pace: Pace, crawlDelay: number, now: n
   return wait.until > now ? wait : undefined;
 }
 
-/** Ends a turn. The gap counts from the end of the latest request, so the site never sees a shorter one. */
-export function withoutTurn(state: HostState, id: string, endedAt: number): HostState {
-  const turns = state.turns?.filter((turn) => turn.id !== id) ?? [];
+/** If this turn is the latest, the gap counts from no earlier than `at`. */
+export function withGapFrom(state: HostState, id: string, at: number): HostState {
   const { last } = state;
-  return last?.turn === id
-    ? { ...state, turns, last: { ...last, at: Math.max(last.at, endedAt) } }
-    : { ...state, turns };
+  return last?.turn === id ? { ...state, last: { turn: id, gap: last.gap, at: Math.max(last.at, at) } } : state;
 }
+
+/** Ends a turn. The gap counts from the end of the latest request, so the site never sees a shorter one. */
+export const withoutTurn = (state: HostState, id: string, endedAt: number): HostState => ({
+  ...withGapFrom(state, id, endedAt),
+  turns: state.turns?.filter((turn) => turn.id !== id) ?? [],
+});
 
 /** Ends the turns of holders that are dead or silent, as late as they can have ended, so that no burst follows. */
 export function withoutLapsedTurns(state: HostState, now: number, isGone: (turn: Turn) => boolean): HostState {

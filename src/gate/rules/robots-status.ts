@@ -4,8 +4,15 @@ import type { RobotsMemo } from '../memory.ts';
 /** RFC 9309 §2.4. */
 export const ROBOTS_LIFETIME = DAY;
 
-/** A site that asks for a day between requests can only be asked for a page by a file that is a day old. */
-export const graceFor = (crawlDelay: number): number => (crawlDelay > ROBOTS_LIFETIME - HOUR ? crawlDelay : 0);
+/** How long a copy stands in for a file that cannot be read, before that is tried again. */
+export const STAND_IN_LIFETIME = HOUR;
+
+/**
+ * How long past its end a reading still allows the request that waits for its turn. At a gap that is as long as a
+ * reading lasts, no page would ever be asked for without this. A failure doubles the gap.
+ */
+export const graceFor = (gap: number, isStandIn: boolean): number =>
+  isStandIn ? 2 * gap : gap > ROBOTS_LIFETIME - HOUR ? gap : 0;
 
 /** RFC 9309 §2.3.1: a missing file allows everything, but a failing server is not permission. */
 export function readingOf(status: number): 'parse' | 'missing' | 'failing' {

@@ -1,13 +1,12 @@
 import { DatabaseSync } from '@photostructure/sqlite';
 import { SECOND, systemClock } from '../../clock.ts';
 import { MannerlyError } from '../../errors.ts';
+import { type Database, type Parameter, type Statement, type Steps, storable } from '../sql/database.ts';
+import { migrationsFor, newerFormat } from '../sql/migrations.ts';
 import { isBusy, storeError } from './errors.ts';
-import { MIGRATIONS } from './migrations.ts';
 
 type Connection = InstanceType<typeof DatabaseSync>;
-type Statement = ReturnType<Connection['prepare']>;
-/** The driver cuts text at a NUL, so text from a site goes in as JSON or as a URL. */
-type Parameter = string | number | Buffer | null;
+type Prepared = ReturnType<Connection['prepare']>;
 
 interface Write {
   durable: boolean;
@@ -20,11 +19,38 @@ interface Write {
 const APPLICATION_ID = 0x6d6e6c79;
 const LOCK_WAIT = 30 * SECOND;
 
-/** The only file that knows the driver. Writes that come in the same moment share one transaction, and one sync. */
-export class Database {
+const MIGRATIONS = migrationsFor({
+  serial: 'INTEGER PRIMARY KEY',
+  integer: 'INTEGER',
+  text: 'TEXT',
+  bytes: 'BLOB',
+  strict: 'STRICT',
+  small: 'STRICT, WITHOUT ROWID',
+  ofAnyLength: '',
+});
+
+/** There is one writer at a time, so no row needs a lock. */
+const inSqlite = (sql: string, columns: number): string =>
+  sql
+    .replaceAll('$', '?')
+    .replace(/= ANY\((\?\d+)\)/g, 'IN (SELECT value FROM json_each($1))')
+    .replace(/LIMIT (\?\d+)/, 'LIMIT CAST($1 AS INTEGER)')
+    .replace(/\sFOR (?:UPDATE|KEY SHARE)(?: SKIP LOCKED)?/g, '')
+    .replace('VALUES ...', `VALUES (${Array(columns).fill('?')})`);
+
+const bound = (value: Parameter): string | number | null | Uint8Array =>
+  typeof value === 'string'
+    ? storable(value)
+    : Array.isArray(value)
+      ? JSON.stringify(value)
+      : (value as number | null | Uint8Array);
+
+/** The only file that knows the driver. */
+export class SqliteDatabase implements Database {
+  readonly clock = systemClock;
   readonly #connection: Connection;
   readonly #file: string;
-  readonly #statements = new Map<string, Statement>();
+  readonly #statements = new Map<string, Prepared>();
   #writes: Write[] = [];
   #durable = true;
 
@@ -33,70 +59,75 @@ export class Database {
     this.#connection = new DatabaseSync(file, { timeout: LOCK_WAIT });
   }
 
-  static async open(file: string): Promise<Database> {
-    let database: Database | undefined;
+  static async open(file: string): Promise<SqliteDatabase> {
+    let database: SqliteDatabase | undefined;
     try {
-      database = new Database(file);
+      database = new SqliteDatabase(file);
       await database.#prepare();
       return database;
     } catch (error) {
-      database?.close();
+      await database?.close();
       throw storeError(error, file);
     }
   }
 
-  get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
-    // A statement that is not read to its end would keep its snapshot.
-    return this.all<Row>(sql, ...parameters)[0];
-  }
-
-  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+  async read<Result>(steps: Steps<Result>): Promise<Result> {
     try {
-      return this.#statement(sql).all(...parameters) as Row[];
+      return this.#through(steps);
     } catch (error) {
       throw storeError(error, this.#file);
     }
   }
 
-  /** Only inside `write`. Gives the number of rows that changed. */
-  run(sql: string, ...parameters: Parameter[]): number {
-    return Number(this.#statement(sql).run(...parameters).changes);
+  write<Result>(work: () => Steps<Result>, { durable = true } = {}): Promise<Result> {
+    return this.#queue(() => this.#through(work()), durable);
   }
 
-  /**
-   * Does `work` in a transaction. What is not `durable` outlives a crash of the process,
-   * and outlives one of the machine once a durable write has followed it.
-   */
-  write<Result>(work: () => Result, { durable = true } = {}): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      if (this.#writes.push({ work, durable, resolve, reject }) === 1) setImmediate(() => this.#flush());
-    });
-  }
-
-  /** Writes the file anew and empties the log, so that neither holds what was deleted. False if another process is in the way. */
-  rewrite(): boolean {
+  async rewrite(): Promise<boolean> {
     this.#flush();
     try {
       this.#connection.exec('VACUUM');
+      return this.#prepared('PRAGMA wal_checkpoint(TRUNCATE)').all()[0]?.busy === 0;
     } catch (error) {
       if (isBusy(error)) return false;
       throw storeError(error, this.#file);
     }
-    return this.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.#flush();
     if (this.#connection.isOpen) this.#connection.close();
   }
 
-  #statement(sql: string): Statement {
-    let statement = this.#statements.get(sql);
-    if (!statement) {
-      statement = this.#connection.prepare(sql);
-      this.#statements.set(sql, statement);
+  #through<Result>(steps: Steps<Result>): Result {
+    let next = steps.next();
+    while (!next.done) next = steps.next(this.#execute(next.value));
+    return next.value;
+  }
+
+  #execute(statement: Statement): unknown {
+    if (statement.kind === 'insert') {
+      const prepared = this.#prepared(statement.sql, statement.rows[0]?.length);
+      return statement.rows.reduce((sum, row) => sum + Number(prepared.run(...row.map(bound)).changes), 0);
     }
-    return statement;
+    const prepared = this.#prepared(statement.sql);
+    const parameters = statement.parameters.map(bound);
+    return statement.kind === 'rows' ? prepared.all(...parameters) : Number(prepared.run(...parameters).changes);
+  }
+
+  #prepared(sql: string, columns = 0): Prepared {
+    let prepared = this.#statements.get(sql);
+    if (!prepared) {
+      prepared = this.#connection.prepare(inSqlite(sql, columns));
+      this.#statements.set(sql, prepared);
+    }
+    return prepared;
+  }
+
+  #queue<Result>(work: () => Result, durable: boolean): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.#writes.push({ work, durable, resolve, reject }) === 1) setImmediate(() => this.#flush());
+    });
   }
 
   #flush(): void {
@@ -107,9 +138,9 @@ export class Database {
       const durable = writes.some((write) => write.durable);
       if (durable !== this.#durable) this.#connection.exec(`PRAGMA synchronous = ${durable ? 'FULL' : 'NORMAL'}`);
       this.#durable = durable;
-      this.run('BEGIN IMMEDIATE');
+      this.#prepared('BEGIN IMMEDIATE').run();
       const results = writes.map(({ work }) => work());
-      this.run('COMMIT');
+      this.#prepared('COMMIT').run();
       for (const [index, { resolve }] of writes.entries()) resolve(results[index]);
     } catch (error) {
       // A statement that has failed reports the same fault again when it is next reset.
@@ -120,26 +151,17 @@ export class Database {
   }
 
   #version(): number {
-    const {
-      id = 0,
-      version = 0,
-      tables = 0,
-    } = this.get<{ id: number; version: number; tables: number }>(
+    const { id, version, tables } = this.#prepared(
       `SELECT application_id AS id, user_version AS version, (SELECT count(*) FROM sqlite_schema) AS tables
          FROM pragma_application_id, pragma_user_version`,
-    ) ?? {};
+    ).all()[0] as { id: number; version: number; tables: number };
     if (id !== APPLICATION_ID && tables > 0) {
       throw new MannerlyError(
         'bad-store',
         `${this.#file} is another program's database. Name another folder with --store.`,
       );
     }
-    if (version > MIGRATIONS.length) {
-      throw new MannerlyError(
-        'bad-store',
-        `${this.#file} was written by a newer mannerly (format ${version}). Upgrade mannerly to open it.`,
-      );
-    }
+    if (version > MIGRATIONS.length) throw newerFormat(this.#file, version);
     return version;
   }
 
@@ -156,19 +178,9 @@ export class Database {
       }
     }
     if (isCurrent) return;
-    await this.write(() => {
+    await this.#queue(() => {
       for (const migration of MIGRATIONS.slice(this.#version())) this.#connection.exec(migration);
       this.#connection.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${MIGRATIONS.length}`);
-    });
+    }, true);
   }
-}
-
-export const toJson = (value: unknown): string | null =>
-  value === undefined || value === null ? null : JSON.stringify(value);
-
-export const fromJson = <Value>(json: string | null): Value | undefined => (json ? JSON.parse(json) : undefined);
-
-/** Rows from one query after another, so that no read stays open between them. `read` gives those that follow `last`. */
-export function* inBatches<Row>(read: (last: Row | undefined) => Row[]): Generator<Row> {
-  for (let rows = read(undefined); rows.length > 0; rows = read(rows.at(-1))) yield* rows;
 }

@@ -1,5 +1,12 @@
 // The counters that a run keeps for each source, so that its summary is right across resumptions and processes.
-import type { Tally } from '../store/index.ts';
+
+/** Adds to a counter of the run. The first example that is given stays. */
+export interface Tally {
+  source: string;
+  name: string;
+  count: number;
+  example?: unknown;
+}
 
 export type Counter =
   | 'pages'
@@ -7,6 +14,8 @@ export type Counter =
   | 'records'
   /** Pages that `match` let records be taken from. */
   | 'matched'
+  /** Those of them that held any record, kept or not. */
+  | 'fruitful'
   /** Pages where `follow` has rules, and they found no link. */
   | 'deadEnds'
   /** Records that were left out, since they hold a forgotten value. */
@@ -24,6 +33,8 @@ export const total = (tallies: Tally[], name: Counter, source?: string): number 
 /** The counters that are about something, as their names spell it. */
 export type Subject =
   | [kind: 'empty' | 'dropped', field: string]
+  /** Records with no value in the field, kept or not; and pages where any record has one. */
+  | [kind: 'missing' | 'found', field: string]
   | [kind: 'problem', field: string, problem: string]
   /** `each` found nothing. */
   | [kind: 'barren']

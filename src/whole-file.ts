@@ -1,7 +1,8 @@
+import { rmSync } from 'node:fs';
 import { access, constants, mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { writeError } from '../disk.ts';
-import { MannerlyError } from '../errors.ts';
+import { writeError } from './disk.ts';
+import { MannerlyError } from './errors.ts';
 
 const MEND = 'Name another file with --out.';
 
@@ -31,21 +32,29 @@ export async function checkWritable(file: string): Promise<void> {
 }
 
 /** The file appears whole or not at all, and one that was there stays until then. */
-export async function writeWhole(file: string, pieces: AsyncIterable<string>): Promise<void> {
+export async function writeWhole(
+  file: string,
+  content: string | Uint8Array | AsyncIterable<string | Uint8Array>,
+  mend = MEND,
+): Promise<void> {
   let draft: string | undefined;
+  const dropDraft = (): void => void (draft && rmSync(draft, { force: true }));
+  process.on('exit', dropDraft);
   try {
     const places = await placesFor(file);
     ({ draft } = places);
     const handle = await open(draft ?? places.target, 'w', places.mode);
     try {
-      await writeFile(handle, pieces);
+      await writeFile(handle, content);
       if (draft) await handle.sync();
     } finally {
       await handle.close();
     }
     if (draft) await rename(draft, places.target);
   } catch (cause) {
-    if (draft) await rm(draft, { force: true });
-    throw cause instanceof MannerlyError ? cause : writeError(cause, file, MEND);
+    dropDraft();
+    throw cause instanceof MannerlyError ? cause : writeError(cause, file, mend);
+  } finally {
+    process.off('exit', dropDraft);
   }
 }

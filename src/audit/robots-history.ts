@@ -1,0 +1,128 @@
+// Which robots.txt was in force when, by the log of requests alone.
+import { DAY, HOUR, SECOND } from '../clock.ts';
+import { MannerlyError } from '../errors.ts';
+import { parseRobots, type Robots } from '../robots/index.ts';
+import { type LoggedFetch, linesIn, type Store } from '../store/index.ts';
+import { momentOf, spanOf } from '../wording.ts';
+
+const OUTAGE = 30 * DAY;
+const MOST_PARSED = 5000;
+
+const escapedByte = (byte: string): string => `%${Buffer.from(byte, 'latin1').toString('hex').toUpperCase()}`;
+
+const targetOf = (fetch: LoggedFetch): string | undefined => {
+  const [location] = [301, 302, 303, 307, 308].includes(fetch.status ?? 0) ? linesIn(fetch, 'location') : [];
+  return location && URL.parse(location.replace(/[\x80-\xff]/g, escapedByte), fetch.url)?.href.split('#')[0];
+};
+
+const isFailure = ({ status, failure }: LoggedFetch): boolean =>
+  status === null || status === 429 || status >= 500 || (status < 300 && failure !== null);
+
+/** What the answer says: a file, by its hash, or that there is none. */
+const contentOf = ({ status, raw }: LoggedFetch): string | undefined => ((status ?? 0) < 300 ? raw?.hash : undefined);
+
+/** The file that a fetch has brought. Nothing, if its raw copy cannot be read. */
+export async function robotsIn(store: Store, fetch: LoggedFetch): Promise<Robots | undefined> {
+  const hash = contentOf(fetch);
+  if (hash === undefined) return parseRobots('');
+  const bytes = await store.memory.raw(hash).catch((error) => {
+    if (!(error instanceof MannerlyError)) throw error;
+  });
+  return bytes ? parseRobots(bytes) : undefined;
+}
+
+/** The gap that a file asks of an agent, in milliseconds. */
+export function gapAskedBy(robots: Robots, token: string): number {
+  const rate = robots.requestRate(token);
+  return Math.max(robots.crawlDelay(token) ?? 0, rate ? rate.seconds / rate.requests : 0) * SECOND;
+}
+
+export class RobotsHistory {
+  readonly #store: Store;
+  readonly #byId = new Map<string, LoggedFetch>();
+  readonly #byUrl = new Map<string, LoggedFetch[]>();
+  readonly #byOrigin = new Map<string, LoggedFetch[]>();
+  readonly #parsed = new Map<string, Robots | undefined>();
+
+  private constructor(store: Store) {
+    this.#store = store;
+  }
+
+  static async read(store: Store): Promise<RobotsHistory> {
+    const history = new RobotsHistory(store);
+    for await (const fetch of store.log.robots()) {
+      history.#byId.set(fetch.id, fetch);
+      history.#byUrl
+        .set(fetch.url, history.#byUrl.get(fetch.url) ?? [])
+        .get(fetch.url)
+        ?.push(fetch);
+    }
+    return history;
+  }
+
+  /** The gap that robots.txt asked for at the time of a request, and what was wrong with making it, if anything was. */
+  async judge(
+    { url, robots: claimed, startedAt }: LoggedFetch,
+    token: string,
+    delay: number,
+  ): Promise<{ gap: number; fault?: string }> {
+    const tries = this.#triesAt(URL.parse(url)?.origin ?? '').filter((one) => one.endedAt <= startedAt);
+    const file = this.#byId.get(claimed ?? '');
+    if (!file || !tries.includes(file) || isFailure(file)) {
+      const since = tries[tries.findLastIndex((one) => !isFailure(one) && !targetOf(one)) + 1]?.startedAt ?? startedAt;
+      const isLongOutage = claimed === null && startedAt - since >= OUTAGE;
+      return {
+        gap: 0,
+        ...(!isLongOutage && { fault: "no reading of the site's robots.txt comes before it in the log" }),
+      };
+    }
+    const robots = await this.#robotsOf(file);
+    if (!robots) return { gap: 0, fault: 'the robots.txt of its time cannot be read from the store' };
+    const gap = gapAskedBy(robots, token);
+    if (!robots.allows(url, token))
+      return {
+        gap,
+        fault: `the robots.txt of ${momentOf(file.startedAt)} disallows it (${robots.explain(url, token).reason})`,
+      };
+    // At a pace of half a day or slower, which a failure doubles, the wait for a request's turn uses the day up.
+    const pace = Math.max(gap, delay);
+    const age = startedAt - lastCheckOf(file, tries);
+    const isStale = age > DAY + SECOND + (pace > DAY / 2 - HOUR ? 2 * pace : 0);
+    return {
+      gap,
+      ...(isStale && { fault: `its robots.txt had not been asked for in ${spanOf(age)}, and a day is the most` }),
+    };
+  }
+
+  /** The requests for an origin's file, and for wherever those were redirected to, the oldest first. */
+  #triesAt(origin: string): LoggedFetch[] {
+    let tries = this.#byOrigin.get(origin);
+    if (!tries) {
+      const urls = new Set([`${origin}/robots.txt`]);
+      for (const url of urls) for (const fetch of this.#byUrl.get(url) ?? []) urls.add(targetOf(fetch) ?? url);
+      tries = [...urls]
+        .flatMap((url) => this.#byUrl.get(url) ?? [])
+        .sort((a, b) => a.startedAt - b.startedAt || a.seq - b.seq);
+      this.#byOrigin.set(origin, tries);
+    }
+    return tries;
+  }
+
+  async #robotsOf(file: LoggedFetch): Promise<Robots | undefined> {
+    if (this.#parsed.size >= MOST_PARSED) this.#parsed.clear();
+    if (!this.#parsed.has(file.id)) this.#parsed.set(file.id, await robotsIn(this.#store, file));
+    return this.#parsed.get(file.id);
+  }
+}
+
+/** When the site was last asked for the file, and did not give another: it gave the same, a 304, or a failure. */
+function lastCheckOf(file: LoggedFetch, tries: LoggedFetch[]): number {
+  let [settled, last] = [file.endedAt, file.endedAt];
+  for (const one of tries.slice(tries.indexOf(file) + 1)) {
+    last = one.endedAt;
+    if (targetOf(one)) continue;
+    if (one.status !== 304 && !isFailure(one) && contentOf(one) !== contentOf(file)) return settled;
+    settled = last;
+  }
+  return last;
+}

@@ -1,0 +1,15 @@
+import type { Gate } from '../gate/index.ts';
+import type { Skip } from '../store/index.ts';
+
+/** Where a run's answers come from: the gate, or in a replay the store. */
+export type Site = Pick<Gate, 'request' | 'robotsOf' | 'waiting' | 'stop' | 'throwIfStopped' | 'close'>;
+
+/** A site has no answer for this one URL. */
+export class Unanswered extends Error {
+  readonly skip: Skip;
+
+  constructor(skip: Skip) {
+    super(skip.reason);
+    this.skip = skip;
+  }
+}

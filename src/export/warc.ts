@@ -1,0 +1,151 @@
+// A run's requests and raw copies as WARC 1.1 (ISO 28500:2017).
+import { createHash } from 'node:crypto';
+import { pipeline, Readable } from 'node:stream';
+import { createGzip } from 'node:zlib';
+import type { Plan } from '../plan/index.ts';
+import type { LoggedFetch, Store } from '../store/index.ts';
+import { VERSION } from '../version.ts';
+import { counted } from '../wording.ts';
+import type { Export } from './table.ts';
+
+type Fields = [name: string, value: string | number | undefined | false | null][];
+
+interface WarcRecord {
+  fields: Fields;
+  /** The start of its block. */
+  head: Buffer;
+  payload?: { size: number; chunks: AsyncIterable<Uint8Array> } | undefined;
+}
+
+/** These tell of the body as it was on the wire, and the raw copy is the body itself. */
+const OF_THE_WIRE = /^(?:content-encoding|transfer-encoding|content-length)$/;
+
+const linesOf = (fields: Fields): string =>
+  fields
+    .map(([name, value]) => (value || value === 0 ? `${name}: ${String(value).replace(/[\r\n]+/g, ' ')}\r\n` : ''))
+    .join('');
+
+/** The same for each export, as a UUID of version 8. */
+function idOf(kind: string, id: string): string {
+  const hex = createHash('sha256').update(`${kind} ${id}`).digest('hex');
+  return `<urn:uuid:${hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5')}>`;
+}
+
+const dateOf = (at: number): string => new Date(at).toISOString();
+
+/** Header values have come as Latin-1, byte for byte, and go back so. */
+function httpHead(first: string, headers: LoggedFetch['headers']): Buffer {
+  const lines = Object.entries(headers).flatMap(([name, values]) =>
+    [values ?? []].flat().map((value) => `${name}: ${value}\r\n`),
+  );
+  return Buffer.from(`${first}\r\n${lines.join('')}\r\n`, 'latin1');
+}
+
+function* recordsOf(
+  store: Store,
+  fetch: LoggedFetch,
+  info: string,
+  original: Fields | undefined,
+): Generator<WarcRecord> {
+  const { id, url, method, status, raw, failure, startedAt } = fetch;
+  const common = (kind: string, type: string): Fields => [
+    ['WARC-Type', type],
+    ['WARC-Record-ID', idOf(kind, id)],
+    ['WARC-Date', dateOf(startedAt)],
+    ['WARC-Target-URI', url],
+    ['WARC-Warcinfo-ID', info],
+    ['Content-Type', `application/http;msgtype=${kind}`],
+  ];
+  const [, host = '', path = '/'] = /^\w+:\/\/([^/]*)(.*)$/.exec(url) ?? [];
+  if (status !== null) {
+    const body = raw && !raw.isErased ? raw : undefined;
+    const headers = Object.entries(fetch.headers).map(([name, value]) => [
+      OF_THE_WIRE.test(name) ? `x-archive-orig-${name}` : name,
+      value,
+    ]);
+    yield {
+      fields: [
+        ...common('response', status === 304 ? 'revisit' : 'response'),
+        ...(status === 304
+          ? ([
+              ['WARC-Profile', 'http://netpreserve.org/warc/1.1/revisit/server-not-modified'],
+              ...(original ?? []),
+            ] as Fields)
+          : ([
+              ['WARC-Payload-Digest', body && `sha256:${body.hash}`],
+              ['WARC-Truncated', !body && (failure ? 'disconnect' : 'unspecified')],
+            ] as Fields)),
+      ],
+      head: httpHead(`HTTP/1.1 ${status} `, {
+        ...Object.fromEntries(headers),
+        'content-length': String(body?.size ?? 0),
+      }),
+      payload: body && { size: body.size, chunks: store.raws.chunks(body.hash) },
+    };
+  }
+  yield {
+    fields: [...common('request', 'request'), ['WARC-Concurrent-To', status !== null && idOf('response', id)]],
+    head: httpHead(`${method} ${path} HTTP/1.1`, { host, ...fetch.requestHeaders }),
+  };
+}
+
+async function* recordsOfRun({ store, run, note }: Export): AsyncGenerator<WarcRecord> {
+  const info = idOf('warcinfo', run.id);
+  const { identity, checklist } = run.definition as Plan;
+  const about: Fields = [
+    ['software', `mannerly/${VERSION}`],
+    ['format', 'WARC File Format 1.1'],
+    ['isPartOf', run.name],
+    ['description', checklist?.purpose?.summary],
+    ['operator', identity.contact],
+    ['robots', 'obey'],
+  ];
+  yield {
+    fields: [
+      ['WARC-Type', 'warcinfo'],
+      ['WARC-Record-ID', info],
+      ['WARC-Date', dateOf(run.startedAt)],
+      ['Content-Type', 'application/warc-fields'],
+    ],
+    head: Buffer.from(linesOf(about)),
+  };
+
+  let erased = 0;
+  /** By URL, the earlier answers that a 304 may be about. */
+  const originals = new Map<string, { id: string; startedAt: number }>();
+  function* withOriginal(fetch: LoggedFetch): Generator<WarcRecord> {
+    const earlier = fetch.status === 304 ? originals.get(fetch.url) : undefined;
+    erased += Number(!!fetch.raw?.isErased);
+    const original: Fields | undefined = earlier && [
+      ['WARC-Refers-To', idOf('response', earlier.id)],
+      ['WARC-Refers-To-Target-URI', fetch.url],
+      ['WARC-Refers-To-Date', dateOf(earlier.startedAt)],
+    ];
+    yield* recordsOf(store, fetch, info, original);
+  }
+  for (const id of await store.log.borrowedBy(run.id)) {
+    const fetch = await store.log.fetch(id);
+    if (!fetch) continue;
+    originals.set(fetch.url, { id, startedAt: fetch.startedAt });
+    yield* withOriginal(fetch);
+  }
+  for await (const fetch of store.log.of(run.id)) yield* withOriginal(fetch);
+  if (erased > 0) note(`The body is left out of ${counted(erased, 'response')}, whose raw copy has been deleted.`);
+}
+
+async function* bytesOf({ fields, head, payload }: WarcRecord): AsyncGenerator<Uint8Array> {
+  const length: Fields = [['Content-Length', head.length + (payload?.size ?? 0)]];
+  yield Buffer.concat([Buffer.from(`WARC/1.1\r\n${linesOf([...fields, ...length])}\r\n`), head]);
+  yield* payload?.chunks ?? [];
+  yield Buffer.from('\r\n\r\n');
+}
+
+export async function* write(what: Export): AsyncGenerator<Uint8Array> {
+  for await (const record of recordsOfRun(what)) yield* bytesOf(record);
+}
+
+/** Each record is a gzip member of its own, so that a reader can seek to it. */
+export async function* writeGzipped(what: Export): AsyncGenerator<Uint8Array> {
+  for await (const record of recordsOfRun(what))
+    yield* pipeline(Readable.from(bytesOf(record)), createGzip(), () => undefined);
+}

@@ -1,0 +1,132 @@
+// Where in a document's text a thing that a rule has found is written.
+import { indexOfColumn, type Locations, type Row, TreeNode } from '../documents/index.ts';
+import type { Found, Item, Rule, Way } from './rules.ts';
+import { Visible } from './structured.ts';
+
+export type Span = [from: number, to: number];
+
+/** An element that is longer than this says little about one text inside it. */
+const SHORT = 300;
+
+const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],:]|[^\s{}[\],:"]+/g;
+const TAG = /<(?:"[^"]*"|'[^']*'|[^>])*>/y;
+
+const keysOf = (way: Way | undefined): (string | number)[] => (way ? [...keysOf(way.outer), ...way.keys] : []);
+
+/** The value at the keys, with its own key if it has one. */
+function jsonSpan(text: string, start: number, wanted: (string | number)[]): Span | undefined {
+  const open: { key: string | number | undefined; keyAt: number }[] = [];
+  let from: number | undefined;
+  JSON_TOKEN.lastIndex = start;
+  for (let match = JSON_TOKEN.exec(text); match; match = JSON_TOKEN.exec(text)) {
+    const [token] = match;
+    const inner = open.at(-1);
+    if (token === ':') continue;
+    if (token === '}' || token === ']') open.pop();
+    else if (inner && token === ',') inner.key = typeof inner.key === 'number' ? inner.key + 1 : undefined;
+    else if (inner && inner.key === undefined) Object.assign(inner, { key: JSON.parse(token), keyAt: match.index });
+    else {
+      if (open.length === wanted.length && open.every(({ key }, depth) => key === wanted[depth]))
+        from = typeof inner?.key === 'string' ? inner.keyAt : match.index;
+      if (token === '{' || token === '[') open.push({ key: token === '[' ? 0 : undefined, keyAt: 0 });
+    }
+    if (from !== undefined && open.length === wanted.length) return [from, JSON_TOKEN.lastIndex];
+    if (open.length === 0) break;
+  }
+  return undefined;
+}
+
+function cellSpan(text: string, { offset, cells }: Row, column: number): Span | undefined {
+  let span: Span = [offset, offset - 1];
+  for (const cell of cells.slice(0, column + 1)) {
+    const from = span[1] + 1;
+    const [written = cell, at = -1] =
+      [cell.replaceAll('"', '""'), cell]
+        .map((one) => [one, text.slice(from, from + one.length + SHORT).indexOf(one)] as const)
+        .find(([, found]) => found >= 0) ?? [];
+    if (at < 0) return undefined;
+    const quotes = Number(text[from + at - 1] === '"' && text[from + at + written.length] === '"');
+    span = [from + at - quotes, from + at + written.length + quotes];
+  }
+  return span;
+}
+
+/** Finds the spans of one document. */
+export class Spans {
+  readonly #text: string;
+  readonly #locations: Locations;
+
+  constructor(text: string, locations: Locations) {
+    this.#text = text;
+    this.#locations = locations;
+  }
+
+  /** `offset` is where the feed's line starts. */
+  of(found: Found, rule: Rule, item: Item, offset: number): Span | undefined {
+    if (found instanceof TreeNode) return this.#ofNode(found);
+    if (item.row && rule.column) return cellSpan(this.#text, item.row, indexOfColumn(item.row.columns, rule.column));
+    if (typeof found === 'string') return this.search(found, item.node && this.#ofNode(item.node));
+    if (found.json instanceof Visible) return this.#ofNode(found.json.node);
+    if (!found.isStructured && !item.node) return jsonSpan(this.#text, offset, keysOf(found.way));
+    const key = found.isStructured ? rule.structured?.split('.').at(-1) : found.way?.keys.at(-1);
+    const { name, url } = (found.json ?? {}) as Record<string, unknown>;
+    return this.search(String(found.json instanceof Object ? (name ?? url) : found.json), undefined, String(key));
+  }
+
+  /** Where a text stands, by preference just after its `key`; with the tag around it, if it is in one. */
+  search(value: string, [start, end]: Span = [0, this.#text.length], key = ''): Span | undefined {
+    const within = this.#text.slice(start, end);
+    const spellings = [
+      value,
+      JSON.stringify(value).slice(1, -1),
+      value.replaceAll('/', '\\/'),
+      value.replaceAll('&', '&amp;'),
+    ];
+    let first: Span | undefined;
+    for (const written of new Set(value.trim() ? spellings : [])) {
+      for (let at = within.indexOf(written); at >= 0; at = within.indexOf(written, at + 1)) {
+        const before = within.slice(Math.max(0, at - SHORT), at);
+        const lead = /<[^<>]*$|"[^"]*"\s*:\s*\[?\s*"?$/.exec(before)?.[0] ?? '';
+        const from = start + at - lead.length;
+        const to = start + at + written.length;
+        const span: Span = [
+          from,
+          lead[0] === '<' ? this.#tagEnd(from) : to + Number(lead !== '' && this.#text[to] === '"'),
+        ];
+        if (this.#text.slice(...span).includes(key)) return span;
+        first ??= span;
+      }
+    }
+    return first;
+  }
+
+  #tagEnd(from: number): number {
+    TAG.lastIndex = from;
+    return TAG.test(this.#text) ? TAG.lastIndex : from + 1;
+  }
+
+  #ofNode(node: TreeNode): Span | undefined {
+    const outer = (): Span | undefined => (node.parent ? this.#ofNode(node.parent) : undefined);
+    if (node.kind === 'document') return [0, this.#text.length];
+    if (node.kind === 'element') return this.#written(node) ?? outer();
+    const [from = 0, to = 0] = outer() ?? [];
+    if (node.kind === 'attribute') return [from, this.#tagEnd(from)];
+    return to - from <= SHORT ? [from, to] : (this.#written(node) ?? [from, to]);
+  }
+
+  /** Nothing for an element that the parser has supplied, such as a `<tbody>`. */
+  #written(node: TreeNode): Span | undefined {
+    if (node.scope.isHtml) {
+      const location = this.#locations.get(node);
+      return location && [location.startOffset, location.endOffset];
+    }
+    const text = this.#text;
+    const from = node.order - 1;
+    if (node.kind !== 'element') return [from, text.indexOf('</', from)];
+    const inner = node.last?.kind === 'element' ? this.#written(node.last)?.[1] : node.last?.order;
+    const opened = this.#tagEnd(from);
+    if (text[opened - 2] === '/') return [from, opened];
+    const closing = text.indexOf(`</${node.name.qualified}`, inner ?? opened);
+    return [from, closing < 0 ? (inner ?? opened) : this.#tagEnd(closing)];
+  }
+}

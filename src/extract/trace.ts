@@ -1,0 +1,152 @@
+// Reads one record again, to show what each of its values was read from.
+import { Body, DocumentError, decodeHtml, type Locations, linesIn } from '../documents/index.ts';
+import type { Extracted } from './fields.ts';
+import { Reader, type ReaderRules } from './reader.ts';
+import { type Span, Spans } from './spans.ts';
+
+/** A stretch of a document, as it is written. */
+export interface Piece {
+  line: number;
+  text: string;
+  /** It overlaps what a personal field was read from, in this record or in another. */
+  isPersonal: boolean;
+}
+
+export interface Traced {
+  values: Record<string, unknown>;
+  pieces(field: string, most: number): Piece[];
+}
+
+export interface StoredDocument {
+  url: string;
+  contentType: string | undefined;
+  bytesFrom(byte: number): AsyncIterable<Uint8Array>;
+}
+
+/** A record that is further into a feed than this is read with only the feed's head before it. */
+const FAR = 1024 * 1024;
+
+const open = ({ contentType, bytesFrom }: StoredDocument): Promise<Body> =>
+  Body.open(bytesFrom(0), { contentType, onWarning: () => undefined });
+
+/** The records of the first part that `isMeant`. */
+async function partIn(reading: ReturnType<Reader['read']>, isMeant: (offset: number) => boolean): Promise<Extracted[]> {
+  try {
+    for await (const parts of (await reading).parts)
+      for (const { records } of parts) if (records[0] && isMeant(records[0].place?.[1] ?? 0)) return records;
+  } catch (error) {
+    if (!(error instanceof DocumentError)) throw error;
+  }
+  return [];
+}
+
+/** A feed's text with the stretch between two offsets left out. It keeps what it has given, and knows the lines. */
+class Abridged {
+  text = '';
+  #linesLeftOut = 0;
+  readonly #document: StoredDocument;
+  readonly #gap: Span;
+  readonly #mark: number[];
+
+  constructor(document: StoredDocument, gap: Span, mark: number[]) {
+    this.#document = document;
+    this.#gap = gap;
+    this.#mark = mark;
+  }
+
+  lineAt(offset: number): number {
+    return 1 + linesIn(this.text, 0, offset) + (offset >= this.#gap[0] ? this.#linesLeftOut : 0);
+  }
+
+  async *bytes(): AsyncGenerator<Uint8Array> {
+    const [from, to] = this.#gap;
+    const start = await open(this.#document);
+    for await (const piece of start.pieces()) {
+      if (this.text.length >= from) break;
+      yield this.#given(piece.slice(0, from - this.text.length));
+    }
+    let [byte = 0, offset = 0, line = 1] = this.#mark;
+    const rest = byte > 0 ? start.resumed(this.#document.bytesFrom(byte)) : await open(this.#document);
+    const headLine = 1 + linesIn(this.text, 0, from);
+    for await (const piece of rest.pieces()) {
+      const skipped = Math.max(0, to - offset);
+      line += linesIn(piece, 0, skipped);
+      offset += piece.length;
+      this.#linesLeftOut = line - headLine;
+      yield this.#given(piece.slice(skipped));
+    }
+  }
+
+  #given(piece: string): Uint8Array {
+    this.text += piece;
+    return Buffer.from(piece);
+  }
+}
+
+/** Nothing, if the rules find no record at that `place`. */
+export async function trace(
+  rules: ReaderRules,
+  document: StoredDocument,
+  place: number[],
+): Promise<Traced | undefined> {
+  const [index = 0, offset = 0, ...mark] = place;
+  const reader = new Reader(rules);
+  const body = await open(document);
+  const format = reader.formatOf(body);
+  if (!format) return undefined;
+  const locations: Locations = new Map();
+  const read = (from: Body): ReturnType<Reader['read']> => reader.read(from, format, document.url, { locations });
+
+  let records: Extracted[];
+  let source: { text: string; lineAt(offset: number): number };
+  let start = offset;
+  if (format === 'html') {
+    records = await partIn(read(body), () => true);
+    const { text } = decodeHtml(await body.page(), body.contentType);
+    source = { text, lineAt: (at) => text.slice(0, at).split(/\r\n?|\n/).length };
+  } else {
+    if (offset > FAR) start = (await partIn(read(body), () => true))[0]?.place?.[1] ?? 0;
+    const abridged = new Abridged(document, [start, offset], mark);
+    const text = await Body.open(abridged.bytes(), {
+      contentType: body.contentType,
+      isText: true,
+      onWarning: () => undefined,
+    });
+    records = await partIn(read(text), (at) => at >= start);
+    source = abridged;
+  }
+
+  const record = records[index];
+  if (!record) return undefined;
+  const spans = new Spans(source.text, locations);
+  const spansOf = ({ trail }: Extracted, field: string): Span[] =>
+    (trail?.found.get(field) ?? [])
+      .map((found) => trail && spans.of(found, rules.fields[field] ?? {}, trail.item, start))
+      .filter((span) => !!span);
+  const secret = Object.keys(rules.fields).filter((field) => rules.fields[field]?.personal);
+  return {
+    values: record.values,
+    pieces: (field, most) =>
+      spansOf(record, field)
+        .slice(0, most)
+        .map(([from, to]) => ({
+          line: source.lineAt(from),
+          text: source.text.slice(from, to),
+          isPersonal: secret.some((other) =>
+            records.some((one) => spansOf(one, other).some((span) => span[0] < to && from < span[1])),
+          ),
+        })),
+  };
+}
+
+/** For a record that code has made: the first place where a value's text stands. */
+export async function searchFor(values: string[], document: StoredDocument): Promise<(Piece | undefined)[]> {
+  const body = await open(document);
+  const bytes = await body.whole();
+  const text = !bytes ? '' : body.format === 'html' ? decodeHtml(bytes, body.contentType).text : body.decode(bytes);
+  const spans = new Spans(text, new Map());
+  return values.map((value) => {
+    const span = spans.search(value);
+    return span && { line: 1 + linesIn(text, 0, span[0]), text: text.slice(...span), isPersonal: false };
+  });
+}

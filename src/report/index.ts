@@ -1,0 +1,1 @@
+export { reportOn } from './report.ts';

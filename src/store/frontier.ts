@@ -1,0 +1,117 @@
+import type { Evidence, HeaderMap, Holder } from '../gate/index.ts';
+import type { NewRecord } from './records.ts';
+import type { Skip, SkipGroup, SkipReason } from './skips.ts';
+import type { Tally } from './tallies.ts';
+
+/** What a source is to do with a URL, where that is not its usual reading. */
+export interface Task {
+  callback: string;
+  data?: unknown;
+}
+
+/**
+ * A URL that is offered to the frontier. A run takes each once for each source and task.
+ * A callback that leads back to itself could make new data for ever, so then a URL that it has had at a lesser depth is left.
+ */
+export interface Offer {
+  source: string;
+  url: string;
+  host: string;
+  task?: Task | undefined;
+  /** The callbacks that led here. */
+  lineage?: string[] | undefined;
+  /** Links from a start URL. A redirect adds none. */
+  depth: number;
+  /** The page that linked to it. Null for a start URL, and for where one redirects. */
+  referrer: string | null;
+  /** The redirects that led here, and whether one of them set a cookie. */
+  redirects?: { chain: string[]; cookieWasSet: boolean } | undefined;
+  /** It is only noted, and not visited. An offer without this may still follow. */
+  skip?: Skip | undefined;
+}
+
+/** How much of a feed is committed: the items that were read, and the records that came of them. */
+export interface Progress {
+  items: number;
+  records: number;
+}
+
+/** A URL that waits in the frontier. */
+export interface Entry extends Omit<Offer, 'skip'> {
+  id: number;
+  done?: Progress | undefined;
+}
+
+/** The right to work through one host's part of a run's frontier. */
+export interface Lease {
+  run: string;
+  host: string;
+  /** Rises with each lease of the host. A commit with an older one is turned away. */
+  token: number;
+}
+
+/** All that comes of one entry, or of one part of a feed. It is committed whole or not at all. */
+export interface Visit {
+  entry: Entry;
+  /** More is to come, and the entry goes on waiting with this much done. */
+  done?: Progress | undefined;
+  evidence?: Evidence | undefined;
+  /** The fetch that brought the bytes, in this run or an earlier one. */
+  origin?: { fetch: string; revalidatedAt: number | null } | undefined;
+  /** Why it gave no page. With `retry`, the run's next resumption gives it one more visit. */
+  skip?: (Skip & { retry?: boolean }) | undefined;
+  /** The next hop, which is visited before any link. If it closes a loop with earlier redirects, the entry is skipped instead. */
+  redirect?: { offer: Offer; ifLoop: Skip };
+  /** Only the hash of its raw copy is kept, since that holds what is not to be collected. */
+  withholdsRaw?: 'forgotten' | 'reserved' | undefined;
+  records?: NewRecord[];
+  offers?: Offer[];
+  tallies?: Tally[];
+}
+
+/** What the run has got for a URL already. */
+export interface EarlierAnswer {
+  entry: number;
+  source: string;
+  size: number;
+  fetch: string;
+  fetchedAt: number;
+  revalidatedAt: number | null;
+  status: number;
+  headers: HeaderMap;
+  raw: string | null;
+}
+
+/** What has become of a URL in a run, at the end of its redirects. */
+export interface Fate {
+  state: 'noted' | 'waiting' | 'done' | 'skipped' | 'retry';
+  reason: SkipReason | null;
+  detail: string | null;
+  status: number | null;
+}
+
+export interface Frontier {
+  /** Leases hosts that have entries waiting, and no lease that still runs. */
+  lease(
+    run: string,
+    holder: Holder,
+    terms: { now: number; until: number; most: number; except: string[] },
+  ): Promise<Lease[]>;
+  leases(run: string): Promise<(Lease & { holder: Holder })[]>;
+  renew(leases: Lease[], until: number): Promise<void>;
+  release(lease: Lease): Promise<void>;
+  /** Breadth first. Nothing, once the lease has passed to another. */
+  next(lease: Lease, most: number): Promise<Entry[]>;
+  /** False if the lease has passed to another. Then only the evidence is kept, since the request was made. */
+  commit(lease: Lease, visit: Visit): Promise<boolean>;
+  earlierAnswers(run: string, url: string): Promise<EarlierAnswer[]>;
+  /** Nothing, if no link has led the source to it. */
+  fateOf(run: string, source: string, url: string): Promise<Fate | undefined>;
+  /** Skips all that waits for a source on the leased host. */
+  skipRest(lease: Lease, source: string, skip: Skip): Promise<void>;
+  /** How many entries wait, for each host that has any. */
+  waiting(run: string): Promise<{ host: string; count: number }[]>;
+  /** The URLs at an origin that the run has asked for, or would have. */
+  urls(run: string, origin: string): AsyncIterable<string>;
+  skipped(run: string): Promise<SkipGroup[]>;
+}

@@ -1,0 +1,39 @@
+export interface NewRecord {
+  id: string;
+  /** Its values, as JSON. */
+  data: string;
+  problems: unknown[];
+  /** Where it stands in its raw copy, as its reader has said. */
+  place?: number[] | undefined;
+  /** What made it, for an open source. */
+  rule?: string | undefined;
+}
+
+/** `data`, `problems` and `place` are JSON. */
+export interface StoredRecord {
+  /** Rises in the order that records were committed. */
+  seq: number;
+  id: string;
+  run: string;
+  source: string;
+  data: string;
+  problems: string | null;
+  place: string | null;
+  rule: string | null;
+  /** The fetch that brought its bytes. */
+  fetch: string;
+  url: string;
+  fetchedAt: number;
+  revalidatedAt: number | null;
+  status: number;
+  raw: string;
+}
+
+/** Records come in batches, in the order that they were committed. */
+export interface Records {
+  of(run: string): AsyncIterable<StoredRecord[]>;
+  /** `seqs` must rise. */
+  at(seqs: number[]): AsyncIterable<StoredRecord[]>;
+  /** By the start of their ids. */
+  startingWith(prefix: string, most: number): Promise<StoredRecord[]>;
+}

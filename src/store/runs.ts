@@ -1,0 +1,81 @@
+import type { Offer } from './frontier.ts';
+import type { Tally } from './tallies.ts';
+
+export interface FieldLayout {
+  name: string;
+  /** As a receipt shows it. */
+  rule: string;
+  /** Whatever else decides its value, in words: `type: money, locale: de`. */
+  settings: string;
+  /** `json` where the document's own types are kept. */
+  type: string;
+  many: boolean;
+  required: boolean;
+  personal: boolean;
+}
+
+/** What the readers of a run need to know of a source, as it was when the run began. */
+export interface SourceLayout {
+  name: string;
+  /** Its records are made by code, and may have any fields. */
+  isOpen?: boolean;
+  /** What decides which records there are, in words: `each: css:article, required: sku`. */
+  selection?: string;
+  /** The fields that identify a record across runs. */
+  key?: string[] | undefined;
+  fields: FieldLayout[];
+}
+
+export interface NewRun {
+  id: string;
+  /** The plan's name. */
+  name: string;
+  /** A run is resumed only by a plan with the same fingerprint. */
+  fingerprint: string;
+  /** The plan as it may be stored. It is kept again at each resumption, since its pace may have changed. */
+  definition: unknown;
+  layout: SourceLayout[];
+  startedAt: number;
+  /** How long after its start the run's data is kept. Null is until it is deleted by hand. */
+  keepFor?: number | null;
+  /** The run whose raw copies it reads, in place of the site. */
+  replayOf?: string | null;
+}
+
+export interface StoredRun extends NewRun {
+  /** How it last ended. Null while it is under way, and after a crash. */
+  outcome: string | null;
+  /** Null for as long as it can be resumed. */
+  finishedAt: number | null;
+}
+
+/** The plan as one process of a run has had it. */
+export interface Definition {
+  id: number;
+  since: number;
+  definition: unknown;
+}
+
+export interface OpenedRun {
+  run: StoredRun;
+  /** The id of this process's definition. */
+  definition: number;
+  replaced?: StoredRun;
+}
+
+export interface Runs {
+  /** Joins the plan's unfinished run, or begins `fresh`. An unfinished run that is not joined is closed as `replaced`. */
+  open(fresh: NewRun, starts: Offer[], restart: boolean): Promise<OpenedRun>;
+  /** Notes the outcome, unless the run is finished already, and gives the one that stands. It is finished if nothing waits. */
+  close(id: string, outcome: string, now: number): Promise<string>;
+  /** The newest first. */
+  list(name?: string): Promise<StoredRun[]>;
+  /** The oldest first. */
+  definitions(id: string): Promise<Definition[]>;
+  tallies(id: string): Promise<Tally[]>;
+  traffic(id: string): Promise<{ requests: number; bytes: number }>;
+  /** Notes the robots.txt that the run obeys at an origin, by its fetch. */
+  noteRobots(id: string, origin: string, fetch: string): Promise<void>;
+  /** The last one at each origin. `raw` is null where there was no file. */
+  robots(id: string): Promise<{ origin: string; fetch: string; raw: string | null }[]>;
+}

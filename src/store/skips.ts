@@ -1,0 +1,41 @@
+/** Why a URL gave no page, the weightiest first. docs/runs.md explains each. */
+export const SKIP_REASONS = {
+  failed: 'could not be read whole',
+  refused: 'refused by the site',
+  login: 'behind a login',
+  disallowed: 'disallowed by robots.txt',
+  reserved: "reserved against the plan's purpose",
+  forgotten: 'forgotten',
+  dead: 'dead',
+  'too-large': 'over a limit',
+  'private-address': 'at a private address',
+  'not-stored': 'without a stored copy',
+  nofollow: 'marked nofollow',
+  'other-format': 'in another format',
+  excluded: 'excluded by the plan',
+  'off-site': 'on another site',
+  depth: 'beyond limits.depth',
+  limit: "beyond the plan's limits",
+};
+
+export type SkipReason = keyof typeof SKIP_REASONS;
+
+export interface Skip {
+  reason: SkipReason;
+  detail?: string | undefined;
+}
+
+/** The URLs that gave no page for one reason, with the first few. */
+export interface SkipGroup {
+  source: string;
+  reason: SkipReason;
+  /** They are start URLs, or where those redirect. */
+  atStart: boolean;
+  count: number;
+  examples: { url: string; detail: string | null; referrer: string | null }[];
+}
+
+const ORDER = Object.keys(SKIP_REASONS);
+
+export const byWeight = (a: SkipGroup, b: SkipGroup): number =>
+  Number(b.atStart) - Number(a.atStart) || ORDER.indexOf(a.reason) - ORDER.indexOf(b.reason);

@@ -1,0 +1,70 @@
+// What the store does is written once, as generators of statements. SQLite runs one in a single go, and PostgreSQL
+// waits for each statement. The SQL is what both understand, with `$1`, `= ANY($1)` and row locks as PostgreSQL has them.
+import type { Clock } from '../../clock.ts';
+
+export type Parameter = string | number | null | Uint8Array | readonly string[] | readonly number[];
+
+export type Statement =
+  | { kind: 'rows' | 'change'; sql: string; parameters: Parameter[] }
+  | { kind: 'insert'; sql: string; rows: Parameter[][] };
+
+/** Work on the database that gives a `Result`. It may be begun again after a fault, so it changes nothing else. */
+export type Steps<Result> = Generator<Statement, Result, unknown>;
+
+export interface Database {
+  /** The time that every process on the database goes by. */
+  readonly clock: Clock;
+  read<Result>(steps: Steps<Result>): Promise<Result>;
+  /**
+   * Does the work in a transaction, which it shares with the writes that come in the same moment. What is not `durable`
+   * outlives a crash of the process, and outlives one of the machine once a durable write has followed it.
+   */
+  write<Result>(work: () => Steps<Result>, options?: { durable: boolean }): Promise<Result>;
+  /** Writes the files anew, so that they hold nothing that was deleted. False if another process is in the way. */
+  rewrite(): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+export const LIGHT = { durable: false };
+
+export function* all<Row>(sql: string, ...parameters: Parameter[]): Steps<Row[]> {
+  return (yield { kind: 'rows', sql, parameters }) as Row[];
+}
+
+export function* get<Row>(sql: string, ...parameters: Parameter[]): Steps<Row | undefined> {
+  return ((yield { kind: 'rows', sql, parameters }) as Row[])[0];
+}
+
+/** Gives the number of rows that changed. */
+export function* change(sql: string, ...parameters: Parameter[]): Steps<number> {
+  return (yield { kind: 'change', sql, parameters }) as number;
+}
+
+/** An `INSERT` whose `VALUES ...` stands for the rows. No two of them may have one key. Gives the number that changed. */
+export function* insert(sql: string, rows: Parameter[][]): Steps<number> {
+  return rows.length > 0 ? ((yield { kind: 'insert', sql, rows }) as number) : 0;
+}
+
+/** Neither database keeps a NUL in text. What must come back exactly goes in as JSON. */
+export const storable = (text: string): string => (text.includes('\0') ? text.replaceAll('\0', '\uFFFD') : text);
+
+export const toJson = (value: unknown): string | null =>
+  value === undefined || value === null ? null : JSON.stringify(value);
+
+export const fromJson = <Value>(json: string | null | undefined): Value | undefined =>
+  json ? JSON.parse(json) : undefined;
+
+/** `after` gives the rows that follow `last`. */
+type Pager<Row> = (last: Row | undefined) => Steps<Row[]>;
+
+/** Rows from one query after another, so that no read stays open while a slow reader takes them. */
+export async function* inBatches<Row>(db: Database, after: Pager<Row>): AsyncGenerator<Row[]> {
+  for (let rows = await db.read(after(undefined)); rows.length > 0; rows = await db.read(after(rows.at(-1))))
+    yield rows;
+}
+
+/** The same within a transaction. */
+export function* eachRow<Row>(after: Pager<Row>, work: (row: Row) => Steps<unknown>): Steps<void> {
+  for (let rows = yield* after(undefined); rows.length > 0; rows = yield* after(rows.at(-1)))
+    for (const row of rows) yield* work(row);
+}

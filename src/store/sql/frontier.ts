@@ -1,0 +1,159 @@
+import type { EarlierAnswer, Entry, Fate, Frontier, Lease } from '../frontier.ts';
+import type { SkipGroup } from '../skips.ts';
+import { Counters } from './counters.ts';
+import { all, change, type Database, fromJson, get, inBatches, LIGHT, type Steps, toJson } from './database.ts';
+import { keyOfUrl, spellingOf } from './keys.ts';
+import { wayFrom } from './redirects.ts';
+import { committer, holds } from './visits.ts';
+
+const EXAMPLES = 5;
+
+type WithJson<T, Key extends keyof T> = Omit<T, Key> & Record<Key, string>;
+
+function* skipped(run: string): Steps<SkipGroup[]> {
+  type Row = Omit<SkipGroup, 'examples' | 'atStart'> &
+    SkipGroup['examples'][number] & { atStart: number; place: number };
+  const rows = yield* all<Row>(
+    `SELECT source, reason, referrer IS NULL AS "atStart", url, detail, referrer, count, place FROM frontier JOIN (
+       SELECT id, count(*) OVER kind AS count, row_number() OVER (kind ORDER BY id) AS place
+       FROM frontier WHERE run = $1 AND reason IS NOT NULL WINDOW kind AS (PARTITION BY source, reason, referrer IS NULL)
+     ) AS placed USING (id) WHERE place <= ${EXAMPLES} ORDER BY 3 DESC, source, reason, place`,
+    run,
+  );
+  const groups: SkipGroup[] = [];
+  for (const { source, reason, atStart, count, place, url, detail, referrer } of rows) {
+    if (place === 1) groups.push({ source, reason, atStart: !!atStart, count, examples: [] });
+    groups.at(-1)?.examples.push({ url, detail, referrer });
+  }
+  return groups;
+}
+
+function* next({ run, host, token }: Lease, most: number): Steps<Entry[]> {
+  const rows = yield* all<WithJson<Entry, 'redirects' | 'task' | 'done' | 'lineage'>>(
+    `SELECT id, source, url, task, host, depth, referrer, redirects, done, lineage FROM frontier
+     WHERE run = $1 AND host = $2 AND state = 'waiting'
+       AND EXISTS (SELECT 1 FROM queues WHERE run = $1 AND host = $2 AND token = $3 AND holder IS NOT NULL)
+     ORDER BY redirects IS NULL, retried, depth, id LIMIT ${most}`,
+    ...[run, host, token],
+  );
+  return rows.map((row) => ({
+    ...row,
+    task: fromJson(row.task),
+    redirects: fromJson(row.redirects),
+    done: fromJson(row.done),
+    lineage: fromJson(row.lineage),
+  }));
+}
+
+function* earlierAnswers(run: string, url: string): Steps<EarlierAnswer[]> {
+  const rows = yield* all<WithJson<EarlierAnswer, 'headers'>>(
+    `SELECT entry, source, fetch_id AS "fetch", started_at AS "fetchedAt", revalidated AS "revalidatedAt",
+       status, headers, hash AS raw, coalesce(size, 0) AS size
+     FROM (
+       SELECT min(id) AS entry, source, fetch_id, max(revalidated_at) AS revalidated, max(CASE WHEN url = $2 THEN 1 ELSE 0 END) AS exact
+       FROM frontier WHERE run = $1 AND page IN ($3, $4) AND (state NOT IN ('noted', 'waiting') OR done IS NOT NULL)
+       GROUP BY source, fetch_id, CASE WHEN done IS NULL THEN 0 ELSE id END
+     ) AS answered JOIN fetches ON fetches.id = fetch_id LEFT JOIN raws ON raws.id = fetches.raw
+     WHERE coalesce(erased, 0) = 0 AND (exact = 1 OR status < 300) ORDER BY exact DESC, entry`,
+    ...[run, url, keyOfUrl(url), spellingOf(url)],
+  );
+  return rows.map((row) => ({ ...row, headers: JSON.parse(row.headers) }));
+}
+
+function* fateOf(run: string, source: string, url: string): Steps<Fate | undefined> {
+  const at = (page: string): Steps<(Fate & { errand: string }) | undefined> =>
+    get(
+      `SELECT errand, state, reason, detail, status FROM frontier LEFT JOIN fetches ON fetches.id = fetch_id
+       WHERE frontier.run = $1 AND page = $2 AND source = $3 ORDER BY state = 'done' LIMIT 1`,
+      ...[run, page, source],
+    );
+  const first = yield* at(keyOfUrl(url));
+  const way = first ? yield* wayFrom(run, source, first.errand, keyOfUrl(url)) : [];
+  return way.length > 1 ? yield* at(way.at(-1) ?? '') : first;
+}
+
+export function sqlFrontier(db: Database): Frontier {
+  return {
+    lease: (run, holder, { now, until, most, except }) =>
+      db.write(
+        () =>
+          all<Lease>(
+            `WITH due AS MATERIALIZED (
+               SELECT host FROM queues WHERE run = $1 AND waiting > 0 AND until <= $4 AND NOT (host = ANY($5))
+               LIMIT $6 FOR UPDATE SKIP LOCKED
+             ) UPDATE queues SET token = token + 1, holder = $2, until = $3
+             WHERE run = $1 AND host IN (SELECT host FROM due) RETURNING run, host, token`,
+            ...[run, toJson(holder), until, now, except, most],
+          ),
+        LIGHT,
+      ),
+    async leases(run) {
+      const rows = await db.read(
+        all<Lease & { holder: string }>(
+          'SELECT run, host, token, holder FROM queues WHERE run = $1 AND holder IS NOT NULL AND waiting > 0',
+          run,
+        ),
+      );
+      return rows.map((row) => ({ ...row, holder: JSON.parse(row.holder) }));
+    },
+    renew: (leases, until) =>
+      db.write(function* () {
+        for (const { run, host, token } of leases)
+          yield* change(
+            'UPDATE queues SET until = $4 WHERE run = $1 AND host = $2 AND token = $3 AND holder IS NOT NULL',
+            run,
+            host,
+            token,
+            until,
+          );
+      }, LIGHT),
+    async release({ run, host, token }) {
+      await db.write(
+        () =>
+          change(
+            'UPDATE queues SET holder = NULL, until = 0 WHERE run = $1 AND host = $2 AND token = $3',
+            run,
+            host,
+            token,
+          ),
+        LIGHT,
+      );
+    },
+
+    next: (lease, most) => db.read(next(lease, most)),
+    commit: committer(db),
+    earlierAnswers: (run, url) => db.read(earlierAnswers(run, url)),
+    fateOf: (run, source, url) => db.read(fateOf(run, source, url)),
+    skipRest: (lease, source, { reason, detail = null }) =>
+      db.write(function* () {
+        if (!(yield* holds(lease))) return;
+        const counters = new Counters(lease.run);
+        const count = yield* change(
+          "UPDATE frontier SET state = 'skipped', reason = $1, detail = $2 WHERE run = $3 AND host = $4 AND source = $5 AND state = 'waiting'",
+          ...[reason, detail, lease.run, lease.host, source],
+        );
+        counters.addWaiting(lease.host, -count);
+        yield* counters.write();
+      }),
+    waiting: async (run) =>
+      (
+        await db.read(
+          all<{ host: string; count: number }>(
+            'SELECT host, waiting AS count FROM queues WHERE run = $1 AND waiting > 0',
+            run,
+          ),
+        )
+      ).map((row) => ({ ...row })),
+    async *urls(run, origin) {
+      // "0" is the character after "/".
+      const batches = inBatches<{ page: string; url: string }>(db, (last) =>
+        all(
+          "SELECT page, min(url) AS url FROM frontier WHERE run = $1 AND page > $2 AND page < $3 AND state != 'noted' GROUP BY page ORDER BY page LIMIT 1024",
+          ...[run, last?.page ?? origin, `${origin}0`],
+        ),
+      );
+      for await (const rows of batches) for (const { url } of rows) if (url.startsWith(`${origin}/`)) yield url;
+    },
+    skipped: (run) => db.read(skipped(run)),
+  };
+}

@@ -1,0 +1,61 @@
+import type { Log, LoggedFetch } from '../log.ts';
+import { all, type Database, inBatches, type Parameter, type Steps } from './database.ts';
+import { STRAY } from './deletion.ts';
+
+const BATCH = 512;
+
+type Row = Omit<LoggedFetch, 'requestHeaders' | 'headers' | 'raw'> &
+  Record<'requestHeaders' | 'headers', string> & { hash: string | null; size: number; erased: number };
+
+function* fetchesWhere(condition: string, ...parameters: Parameter[]): Steps<LoggedFetch[]> {
+  const rows = yield* all<Row>(
+    `SELECT seq, fetches.id, run, definition, purpose, method, url, started_at AS "startedAt", answered_at AS "answeredAt",
+       ended_at AS "endedAt", status, request_headers AS "requestHeaders", headers, failure, robots,
+       CASE WHEN raw IS NOT NULL THEN coalesce(hash, '') END AS hash, size, erased
+     FROM fetches LEFT JOIN raws ON raws.id = raw WHERE ${condition}`,
+    ...parameters,
+  );
+  return rows.map(({ requestHeaders, headers, hash, size, erased, ...rest }) => ({
+    ...rest,
+    requestHeaders: JSON.parse(requestHeaders),
+    headers: JSON.parse(headers),
+    raw: hash === null ? null : { hash, size, isErased: !!erased },
+  }));
+}
+
+export function sqlLog(db: Database): Log {
+  async function* inOrder(condition: string, ...parameters: Parameter[]): AsyncGenerator<LoggedFetch> {
+    const after = (last: LoggedFetch | undefined): Steps<LoggedFetch[]> =>
+      fetchesWhere(`seq > $1 AND ${condition} ORDER BY seq LIMIT ${BATCH}`, last?.seq ?? 0, ...parameters);
+    for await (const fetches of inBatches(db, after)) yield* fetches;
+  }
+
+  return {
+    fetch: async (id) => (await db.read(fetchesWhere('fetches.id = $1', id)))[0],
+    of: (run) => inOrder('run = $2', run),
+    robots: () => inOrder("purpose = 'robots'"),
+    strays: () => inOrder(`purpose = 'page' AND ${STRAY}`),
+    async *byTime() {
+      const after = (last: LoggedFetch | undefined): Steps<LoggedFetch[]> =>
+        fetchesWhere(
+          `(started_at, seq) > ($1, $2) ORDER BY started_at, seq LIMIT ${BATCH}`,
+          last?.startedAt ?? -1,
+          last?.seq ?? 0,
+        );
+      for await (const fetches of inBatches(db, after)) yield* fetches;
+    },
+    async borrowedBy(run) {
+      const rows = await db.read(
+        all<{ id: string }>(
+          `SELECT fetch_id AS id FROM (
+             SELECT fetch_id FROM obeyed WHERE run = $1 UNION SELECT fetch_id FROM frontier WHERE run = $1
+             UNION SELECT fetch_id FROM records WHERE run = $1
+           ) AS used LEFT JOIN fetches ON id = fetch_id WHERE fetch_id IS NOT NULL AND coalesce(run, '') != $1 ORDER BY seq`,
+          run,
+        ),
+      );
+      return rows.map(({ id }) => id);
+    },
+    unblocks: () => db.read(all('SELECT hostname AS host, at, reason, lifted FROM unblocks ORDER BY seq')),
+  };
+}

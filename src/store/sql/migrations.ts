@@ -1,0 +1,202 @@
+import { MannerlyError } from '../../errors.ts';
+
+/** A database's own words for the parts of the schema. */
+export interface Dialect {
+  /** A primary key that counts up. */
+  serial: string;
+  integer: string;
+  /** Compared byte by byte. */
+  text: string;
+  bytes: string;
+  /** What ends a table; and one whose rows are small, and are found by their key alone. */
+  strict: string;
+  small: string;
+  /** The kind of index that takes text of any length. */
+  ofAnyLength: string;
+}
+
+export const newerFormat = (store: string, version: number): MannerlyError =>
+  new MannerlyError(
+    'bad-store',
+    `${store} was written by a newer mannerly (format ${version}). Upgrade mannerly to open it.`,
+  );
+
+/**
+ * Each entry takes the schema from the version before it to its own, and the format's version counts them.
+ * An entry that has been released is never edited. Times are milliseconds since 1970; JSON is marked.
+ */
+export const migrationsFor = ({ serial, integer, text, bytes, strict, small, ofAnyLength }: Dialect): string[] => [
+  `
+  -- A plan's row is locked while one of its runs is opened.
+  CREATE TABLE plans (name ${text} PRIMARY KEY) ${small};
+
+  CREATE TABLE runs (
+    seq ${serial},
+    id ${text} NOT NULL UNIQUE,
+    name ${text} NOT NULL,
+    fingerprint ${text} NOT NULL,
+    layout ${text} NOT NULL, -- JSON
+    replay_of ${text}, -- the run whose raw copies it has read
+    started_at ${integer} NOT NULL,
+    keep_for ${integer},
+    finished_at ${integer},
+    outcome ${text}
+  ) ${strict};
+  CREATE INDEX runs_by_name ON runs (name, seq);
+
+  -- The plan as it was when a run began, and each time that it was resumed or joined.
+  CREATE TABLE definitions (
+    seq ${serial},
+    run ${text} NOT NULL REFERENCES runs (id),
+    since ${integer} NOT NULL,
+    definition ${text} NOT NULL -- JSON
+  ) ${strict};
+  CREATE INDEX definitions_by_run ON definitions (run, seq);
+
+  CREATE TABLE tallies (
+    run ${text} NOT NULL,
+    source ${text} NOT NULL,
+    name ${text} NOT NULL,
+    count ${integer} NOT NULL,
+    example ${text}, -- JSON
+    PRIMARY KEY (run, source, name)
+  ) ${small};
+
+  CREATE TABLE raws (
+    id ${serial},
+    hash ${text} NOT NULL UNIQUE, -- 'spool:' and a time while it is being written
+    size ${integer} NOT NULL,
+    erased ${integer} NOT NULL DEFAULT 0, -- its chunks are gone, and receipts still name it
+    barred ${integer} NOT NULL DEFAULT 0 -- it holds a forgotten value, and is erased again whoever fetches it
+  ) ${strict};
+
+  -- A raw copy in pieces of 1 MiB, each compressed with Brotli on its own.
+  CREATE TABLE chunks (
+    raw ${integer} NOT NULL REFERENCES raws (id) ON DELETE CASCADE,
+    seq ${integer} NOT NULL,
+    data ${bytes} NOT NULL,
+    PRIMARY KEY (raw, seq)
+  ) ${strict};
+
+  CREATE TABLE fetches (
+    seq ${serial},
+    id ${text} NOT NULL UNIQUE,
+    run ${text},
+    definition ${integer}, -- the one that its process went by
+    purpose ${text} NOT NULL,
+    method ${text} NOT NULL,
+    url ${text} NOT NULL,
+    started_at ${integer} NOT NULL,
+    answered_at ${integer} NOT NULL,
+    ended_at ${integer} NOT NULL,
+    status ${integer},
+    request_headers ${text} NOT NULL, -- JSON
+    headers ${text} NOT NULL, -- JSON
+    raw ${integer} REFERENCES raws (id),
+    failure ${text},
+    robots ${text} -- the fetch of the robots.txt that allowed it
+  ) ${strict};
+  CREATE INDEX fetches_by_run ON fetches (run, seq);
+  CREATE INDEX fetches_by_raw ON fetches (raw);
+  CREATE INDEX fetches_by_time ON fetches (started_at, seq);
+  CREATE INDEX fetches_of_robots ON fetches (seq) WHERE purpose = 'robots';
+
+  -- Each robots.txt that a run has obeyed.
+  CREATE TABLE obeyed (
+    seq ${serial},
+    run ${text} NOT NULL,
+    origin ${text} NOT NULL,
+    fetch_id ${text} NOT NULL,
+    UNIQUE (run, origin, fetch_id)
+  ) ${strict};
+
+  -- What a plan collects no more. The field is empty for a URL.
+  CREATE TABLE forgotten (
+    plan ${text} NOT NULL,
+    field ${text} NOT NULL,
+    digest ${text} NOT NULL,
+    PRIMARY KEY (plan, field, digest)
+  ) ${small};
+
+  CREATE TABLE deletions (
+    seq ${serial},
+    at ${integer} NOT NULL,
+    cause ${text} NOT NULL, -- purge, forget or withhold
+    about ${text} NOT NULL, -- JSON: names and counts, and none of the data
+    scrubbed ${integer} NOT NULL DEFAULT 0 -- the files have been written anew since
+  ) ${strict};
+
+  -- What the cache may use again.
+  CREATE TABLE copies (
+    seq ${serial},
+    url ${text} NOT NULL,
+    variant ${text} NOT NULL,
+    fetch_id ${text} NOT NULL,
+    copy ${text} NOT NULL -- JSON
+  ) ${strict};
+  CREATE INDEX copies_by_url ON copies ${ofAnyLength} (url);
+
+  CREATE TABLE hosts (hostname ${text} PRIMARY KEY, state ${text} NOT NULL /* JSON */) ${small};
+  CREATE TABLE robots (origin ${text} PRIMARY KEY, fetch_id ${text}, memo ${text} NOT NULL /* JSON */) ${small};
+
+  CREATE TABLE unblocks (
+    seq ${serial},
+    hostname ${text} NOT NULL,
+    at ${integer} NOT NULL,
+    reason ${text} NOT NULL,
+    lifted ${text} NOT NULL
+  ) ${strict};
+
+  CREATE TABLE frontier (
+    id ${serial},
+    run ${text} NOT NULL,
+    page ${text} NOT NULL, -- the key of its URL
+    source ${text} NOT NULL,
+    errand ${text} NOT NULL, -- the key of its task, or empty
+    url ${text} NOT NULL,
+    task ${text}, -- JSON
+    host ${text} NOT NULL,
+    depth ${integer} NOT NULL,
+    referrer ${text},
+    redirects ${text}, -- JSON
+    leads_to ${text}, -- the page that it redirects to
+    -- noted: only seen as a link. retry: skipped until the run is resumed.
+    state ${text} NOT NULL CHECK (state IN ('noted', 'waiting', 'done', 'skipped', 'retry')),
+    retried ${integer} NOT NULL DEFAULT 0,
+    done ${text}, -- JSON, while its feed is half read
+    lineage ${text}, -- JSON
+    reason ${text},
+    detail ${text},
+    fetch_id ${text},
+    revalidated_at ${integer},
+    UNIQUE (run, page, source, errand)
+  ) ${strict};
+  CREATE INDEX frontier_waiting ON frontier (run, host, (redirects IS NULL), retried, depth, id) WHERE state = 'waiting';
+
+  -- One row for each host of a run: how much waits there, and who has the lease.
+  CREATE TABLE queues (
+    run ${text} NOT NULL,
+    host ${text} NOT NULL,
+    waiting ${integer} NOT NULL,
+    token ${integer} NOT NULL DEFAULT 0,
+    holder ${text}, -- JSON
+    until ${integer} NOT NULL DEFAULT 0,
+    PRIMARY KEY (run, host)
+  ) ${small};
+
+  CREATE TABLE records (
+    seq ${serial},
+    id ${text} NOT NULL UNIQUE,
+    run ${text} NOT NULL,
+    source ${text} NOT NULL,
+    fetch_id ${text} NOT NULL REFERENCES fetches (id),
+    revalidated_at ${integer},
+    data ${text} NOT NULL, -- JSON
+    problems ${text}, -- JSON
+    place ${text}, -- JSON: where it stands in its raw copy
+    rule ${text} -- of a record that code made
+  ) ${strict};
+  CREATE INDEX records_by_run ON records (run, seq);
+  CREATE INDEX records_by_fetch ON records (fetch_id);
+  `,
+];

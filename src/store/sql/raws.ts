@@ -1,0 +1,141 @@
+import { createHash } from 'node:crypto';
+import { brotliCompressSync, brotliDecompressSync, constants, createBrotliDecompress } from 'node:zlib';
+import { DAY } from '../../clock.ts';
+import { MannerlyError } from '../../errors.ts';
+import type { RawCopy, Spool } from '../../gate/index.ts';
+import { newId } from '../../ids.ts';
+import type { Raws } from '../store.ts';
+import { all, change, type Database, get, LIGHT, type Steps } from './database.ts';
+
+const CHUNK = 1024 * 1024;
+/** Brotli's default quality takes some hundred times as long. */
+const FAST = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
+
+type Row = { id: number; size: number; erased: number };
+
+const rowOf = (hash: string): Steps<Row | undefined> => get('SELECT id, size, erased FROM raws WHERE hash = $1', hash);
+
+/** The copy's row, and whether that is waiting for its chunks: it is new, or had been erased. */
+function* claim(hash: string, size: number): Steps<{ id: number; isEmpty: boolean }> {
+  const added = yield* get<Row>(
+    'INSERT INTO raws (hash, size) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING id',
+    hash,
+    size,
+  );
+  const row = added ?? (yield* rowOf(hash));
+  if (!row) return yield* claim(hash, size);
+  const isRevived =
+    !!row.erased && (yield* change('UPDATE raws SET erased = 0 WHERE id = $1 AND erased = 1', row.id)) > 0;
+  return { id: row.id, isEmpty: !!added || isRevived };
+}
+
+const addChunk = (raw: number, seq: number, bytes: Uint8Array): Steps<number> =>
+  change('INSERT INTO chunks (raw, seq, data) VALUES ($1, $2, $3)', raw, seq, brotliCompressSync(bytes, FAST));
+
+export function* chunkOf(raw: number, seq: number): Steps<Uint8Array | undefined> {
+  return (yield* get<{ data: Uint8Array }>('SELECT data FROM chunks WHERE raw = $1 AND seq = $2', raw, seq))?.data;
+}
+
+/** Stores a body unless it is there already, and gives its row. */
+export function* keepRaw({ hash, size, bytes }: RawCopy): Steps<number | null> {
+  if (!bytes) return (yield* rowOf(hash))?.id ?? null;
+  const { id, isEmpty } = yield* claim(hash, size);
+  for (let at = 0; isEmpty && at < size; at += CHUNK) yield* addChunk(id, at / CHUNK, bytes.subarray(at, at + CHUNK));
+  return id;
+}
+
+/** Deletes a raw copy's bytes and what the cache knows of it. Its hash stays. Gives whether it had any bytes. */
+export function* eraseRaw(hash: string, forGood: boolean): Steps<boolean> {
+  const id = (yield* rowOf(hash))?.id ?? null;
+  yield* change('DELETE FROM copies WHERE url IN (SELECT url FROM fetches WHERE raw = $1)', id);
+  yield* change(`UPDATE raws SET erased = 1${forGood ? ', barred = 1' : ''} WHERE id = $1`, id);
+  return (yield* change('DELETE FROM chunks WHERE raw = $1', id)) > 0;
+}
+
+/** Writes under a name of its own, and takes the hash as its name at the end. */
+function spool(db: Database): Spool {
+  const name = `spool:${db.clock.now()}:${newId()}`;
+  const hash = createHash('sha256');
+  const chunk = Buffer.allocUnsafe(CHUNK);
+  let size = 0;
+  // The evidence of the fetch follows, and its sync covers these too.
+  const flush = (length: number): Promise<unknown> =>
+    db.write(function* () {
+      // What a crash has left.
+      if (size === length)
+        yield* change("DELETE FROM raws WHERE hash > 'spool:' AND hash < $1", `spool:${db.clock.now() - DAY}`);
+      yield* addChunk((yield* claim(name, 0)).id, (size - length) / CHUNK, chunk.subarray(0, length));
+    }, LIGHT);
+  const discard = (): Steps<number> => change('DELETE FROM raws WHERE hash = $1', name);
+  function* rename(raw: RawCopy): Steps<void> {
+    const isNew = !(yield* rowOf(raw.hash));
+    if (isNew)
+      return void (yield* change('UPDATE raws SET hash = $1, size = $2 WHERE hash = $3', raw.hash, size, name));
+    const { id, isEmpty } = yield* claim(raw.hash, size);
+    if (isEmpty)
+      yield* change('UPDATE chunks SET raw = $1 WHERE raw = (SELECT id FROM raws WHERE hash = $2)', id, name);
+    yield* discard();
+  }
+  return {
+    async write(bytes) {
+      hash.update(bytes);
+      for (let rest = bytes; rest.length > 0; ) {
+        const piece = rest.subarray(0, CHUNK - (size % CHUNK));
+        chunk.set(piece, size % CHUNK);
+        size += piece.length;
+        rest = rest.subarray(piece.length);
+        if (size % CHUNK === 0) await flush(CHUNK);
+      }
+    },
+    async finish() {
+      if (size % CHUNK > 0) await flush(size % CHUNK);
+      const raw = { hash: hash.digest('hex'), size };
+      await db.write(() => rename(raw), LIGHT);
+      return raw;
+    },
+    discard: async () => void (await db.write(discard, LIGHT)),
+  };
+}
+
+const spoilt = (hash: string, how: string): MannerlyError =>
+  new MannerlyError(
+    'bad-store',
+    `The raw copy sha256:${hash} ${how}. Restore the store from a backup, or name another with --store.`,
+  );
+
+async function* chunks(db: Database, hash: string, from: number): AsyncIterable<Uint8Array> {
+  const raw = await db.read(rowOf(hash));
+  let skip = from % CHUNK;
+  for (let seq = Math.floor(from / CHUNK); !raw || seq * CHUNK < raw.size; seq += 1) {
+    const chunk = raw && (await db.read(chunkOf(raw.id, seq)));
+    if (!chunk) throw spoilt(hash, 'is missing');
+    try {
+      // In small pieces, which are freed at once. Whole chunks would pile up until the next full collection.
+      for await (const piece of createBrotliDecompress({ chunkSize: 64 * 1024 }).end(chunk)) {
+        if (piece.length > skip) yield piece.subarray(skip);
+        skip = Math.max(0, skip - piece.length);
+      }
+    } catch {
+      throw spoilt(hash, 'is damaged');
+    }
+  }
+}
+
+export const sqlRaws = (db: Database): Raws => ({
+  spool: () => spool(db),
+  chunks: (hash, from = 0) => chunks(db, hash, from),
+});
+
+export function* readRaw(hash: string): Steps<Uint8Array | undefined> {
+  const rows = yield* all<{ data: Uint8Array | null }>(
+    'SELECT data FROM raws LEFT JOIN chunks ON chunks.raw = raws.id WHERE hash = $1 AND erased = 0 ORDER BY seq',
+    hash,
+  );
+  try {
+    return rows.length > 0
+      ? Buffer.concat(rows.flatMap(({ data }) => (data ? [brotliDecompressSync(data)] : [])))
+      : undefined;
+  } catch {
+    throw spoilt(hash, 'is damaged');
+  }
+}

@@ -1,0 +1,41 @@
+import type { Records, StoredRecord } from '../records.ts';
+import { all, type Database, inBatches, type Parameter, type Steps } from './database.ts';
+
+/** A record may be large, and a batch is held whole. */
+const BATCH = 256;
+
+type Fetched = Pick<StoredRecord, 'fetch' | 'url' | 'fetchedAt' | 'status' | 'raw'>;
+
+/** The records of a feed share one fetch, which is read once. */
+function* recordsWhere(condition: string, ...parameters: Parameter[]): Steps<StoredRecord[]> {
+  const rows = yield* all<Omit<StoredRecord, Exclude<keyof Fetched, 'fetch'>>>(
+    `SELECT seq, id, run, source, fetch_id AS "fetch", revalidated_at AS "revalidatedAt", data, problems, place, rule
+     FROM records WHERE ${condition}`,
+    ...parameters,
+  );
+  const fetches = yield* all<Fetched>(
+    `SELECT fetches.id AS "fetch", url, started_at AS "fetchedAt", status, hash AS raw
+     FROM fetches JOIN raws ON raws.id = fetches.raw WHERE fetches.id = ANY($1)`,
+    [...new Set(rows.map(({ fetch }) => fetch))],
+  );
+  const byId = new Map(fetches.map((one) => [one.fetch, one]));
+  return rows.map(({ seq, id, run, source, fetch, revalidatedAt, data, problems, place, rule }) => {
+    // Only damage parts a record from its fetch, and "mannerly audit" tells of that.
+    const { url = '', fetchedAt = 0, status = 0, raw = '' } = byId.get(fetch) ?? {};
+    return { seq, id, run, source, fetch, revalidatedAt, data, problems, place, rule, url, fetchedAt, status, raw };
+  });
+}
+
+export function sqlRecords(db: Database): Records {
+  return {
+    of: (run) =>
+      inBatches(db, (last) => recordsWhere(`run = $1 AND seq > $2 ORDER BY seq LIMIT ${BATCH}`, run, last?.seq ?? 0)),
+    async *at(seqs) {
+      for (let from = 0; from < seqs.length; from += BATCH)
+        yield await db.read(recordsWhere('seq = ANY($1) ORDER BY seq', seqs.slice(from, from + BATCH)));
+    },
+    // "g" is the character after the last of hex.
+    startingWith: (prefix, most) =>
+      db.read(recordsWhere(`id >= $1 AND id < $2 ORDER BY id LIMIT ${most}`, prefix, `${prefix}g`)),
+  };
+}

@@ -1,0 +1,124 @@
+import type { Offer } from '../frontier.ts';
+import type { Definition, NewRun, OpenedRun, Runs, StoredRun } from '../runs.ts';
+import type { Tally } from '../tallies.ts';
+import { Counters } from './counters.ts';
+import { all, change, type Database, get, insert, LIGHT, type Steps, toJson } from './database.ts';
+import { keepOffers } from './offers.ts';
+
+function* list(name: string | undefined): Steps<StoredRun[]> {
+  const rows = yield* all<Omit<StoredRun, 'layout' | 'definition'> & { layout: string; definition: string }>(
+    `SELECT id, name, fingerprint, layout, replay_of AS "replayOf", started_at AS "startedAt", keep_for AS "keepFor",
+       finished_at AS "finishedAt", outcome,
+       (SELECT definition FROM definitions WHERE run = runs.id ORDER BY seq DESC LIMIT 1) AS definition
+     FROM runs ${name === undefined ? '' : 'WHERE name = $1'} ORDER BY seq DESC`,
+    ...(name === undefined ? [] : [name]),
+  );
+  return rows.map((row) => ({ ...row, layout: JSON.parse(row.layout), definition: JSON.parse(row.definition) }));
+}
+
+function* resume({ id, outcome }: StoredRun, counters: Counters): Steps<void> {
+  yield* change('UPDATE runs SET outcome = NULL WHERE id = $1', id);
+  const retries = yield* all<{ host: string }>(
+    // The refusals that made up a block are worth another visit once it is lifted, and none is made before.
+    `UPDATE frontier SET state = 'waiting', retried = 1, reason = NULL, detail = NULL
+     WHERE run = $1 AND (state = 'retry' OR ($2 = 'refused' AND reason IN ('refused', 'login') AND retried = 0
+       AND host IN (SELECT host FROM queues WHERE run = $1 AND waiting > 0)))
+     RETURNING host`,
+    ...[id, outcome],
+  );
+  for (const { host } of retries) counters.addWaiting(host, 1);
+}
+
+function* open(fresh: NewRun, starts: Offer[], restart: boolean): Steps<OpenedRun> {
+  const { id, name, fingerprint, layout, definition, keepFor = null, replayOf = null, startedAt: now } = fresh;
+  yield* change('INSERT INTO plans (name) VALUES ($1) ON CONFLICT (name) DO UPDATE SET name = excluded.name', name);
+  // A replay leaves an unfinished run as it is, and a run a replay.
+  const last = (yield* list(name)).find((run) => !run.replayOf === !replayOf);
+  const unfinished = last?.finishedAt === null ? last : undefined;
+  const joined = !restart && unfinished?.fingerprint === fingerprint ? unfinished : undefined;
+  const run = { ...(joined ?? fresh), definition, keepFor, replayOf, outcome: null, finishedAt: null };
+  const counters = new Counters(run.id);
+  if (joined) {
+    yield* resume(joined, counters);
+  } else {
+    if (unfinished) {
+      yield* change("UPDATE runs SET outcome = 'replaced', finished_at = $1 WHERE id = $2", now, unfinished.id);
+      // A process that is still at work on it finds nothing more to do.
+      yield* change('DELETE FROM queues WHERE run = $1', unfinished.id);
+    }
+    yield* insert('INSERT INTO runs (id, name, fingerprint, layout, replay_of, started_at) VALUES ...', [
+      [id, name, fingerprint, toJson(layout), replayOf, now],
+    ]);
+    yield* keepOffers(id, starts, counters);
+  }
+  yield* change('UPDATE runs SET keep_for = $1 WHERE id = $2', keepFor, run.id);
+  const kept = yield* get<{ seq: number }>(
+    'INSERT INTO definitions (run, since, definition) VALUES ($1, $2, $3) RETURNING seq',
+    ...[run.id, now, toJson(definition)],
+  );
+  yield* counters.write();
+  return { run, definition: kept?.seq ?? 0, ...(!joined && unfinished && { replaced: unfinished }) };
+}
+
+function* close(id: string, outcome: string, now: number): Steps<string> {
+  const waits = yield* get('SELECT 1 FROM queues WHERE run = $1 AND waiting > 0 LIMIT 1', id);
+  yield* change(
+    'UPDATE runs SET outcome = $2, finished_at = $3 WHERE id = $1 AND finished_at IS NULL',
+    id,
+    outcome,
+    waits ? null : now,
+  );
+  return (yield* get<{ outcome: string }>('SELECT outcome FROM runs WHERE id = $1', id))?.outcome ?? outcome;
+}
+
+export function sqlRuns(db: Database): Runs {
+  return {
+    open: (fresh, starts, restart) => db.write(() => open(fresh, starts, restart)),
+    close: (id, outcome, now) => db.write(() => close(id, outcome, now)),
+    list: (name) => db.read(list(name)),
+    async definitions(id) {
+      const rows = await db.read(
+        all<Definition & { definition: string }>(
+          'SELECT seq AS id, since, definition FROM definitions WHERE run = $1 ORDER BY seq',
+          id,
+        ),
+      );
+      return rows.map((row) => ({ ...row, definition: JSON.parse(row.definition) }));
+    },
+    async tallies(id) {
+      const rows = await db.read(
+        all<Tally & { example: string | null }>(
+          'SELECT source, name, count, example FROM tallies WHERE run = $1 ORDER BY source, name',
+          id,
+        ),
+      );
+      return rows.map(({ example, ...tally }) => (example ? { ...tally, example: JSON.parse(example) } : tally));
+    },
+    traffic: async (id) => ({
+      requests: 0,
+      bytes: 0,
+      ...(await db.read(
+        get<object>(
+          'SELECT count(*) AS requests, coalesce(sum(size), 0) AS bytes FROM fetches LEFT JOIN raws ON raws.id = raw WHERE run = $1',
+          id,
+        ),
+      )),
+    }),
+    async noteRobots(id, origin, fetch) {
+      await db.write(
+        () =>
+          insert('INSERT INTO obeyed (run, origin, fetch_id) VALUES ... ON CONFLICT DO NOTHING', [[id, origin, fetch]]),
+        LIGHT,
+      );
+    },
+    robots: (id) =>
+      db.read(
+        all(
+          `SELECT origin, fetch_id AS "fetch", CASE WHEN status < 300 THEN hash END AS raw
+           FROM obeyed JOIN fetches ON fetches.id = fetch_id LEFT JOIN raws ON raws.id = fetches.raw
+           WHERE obeyed.seq IN (SELECT max(seq) FROM obeyed WHERE run = $1 GROUP BY origin) ORDER BY obeyed.seq`,
+          id,
+        ),
+      ),
+  };
+}

@@ -1,0 +1,36 @@
+import type { Store } from '../store.ts';
+import { change, type Database } from './database.ts';
+import { sqlDeletion } from './deletion.ts';
+import { sqlFrontier } from './frontier.ts';
+import { sqlLog } from './log.ts';
+import { changeHost, sqlMemory } from './memory.ts';
+import { sqlRaws } from './raws.ts';
+import { sqlRecords } from './records.ts';
+import { sqlRuns } from './runs.ts';
+
+export function sqlStore(db: Database): Store {
+  return {
+    clock: db.clock,
+    deletion: sqlDeletion(db),
+    frontier: sqlFrontier(db),
+    log: sqlLog(db),
+    memory: sqlMemory(db),
+    raws: sqlRaws(db),
+    records: sqlRecords(db),
+    runs: sqlRuns(db),
+    unblock: (host, reason, now, lift) =>
+      db.write(function* () {
+        const { lifted } = yield* changeHost(host, lift);
+        if (lifted)
+          yield* change(
+            'INSERT INTO unblocks (hostname, at, reason, lifted) VALUES ($1, $2, $3, $4)',
+            host,
+            now,
+            reason,
+            lifted,
+          );
+        return lifted;
+      }),
+    close: () => db.close(),
+  };
+}

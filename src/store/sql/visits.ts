@@ -1,0 +1,93 @@
+// A page is one transaction. This is that transaction.
+import type { Lease, Visit } from '../frontier.ts';
+import { Counters } from './counters.ts';
+import { change, type Database, get, insert, type Steps, toJson } from './database.ts';
+import { withhold } from './deletion.ts';
+import { pageOf } from './keys.ts';
+import { keepEvidence } from './memory.ts';
+import { keepOffers } from './offers.ts';
+import { closesLoop, keepRedirect } from './redirects.ts';
+
+/** The lock keeps the lease from passing to another until the transaction ends. */
+export function* holds({ run, host, token }: Lease): Steps<boolean> {
+  return !!(yield* get(
+    'SELECT 1 FROM queues WHERE run = $1 AND host = $2 AND token = $3 AND holder IS NOT NULL FOR KEY SHARE',
+    run,
+    host,
+    token,
+  ));
+}
+
+function* keepVisit(lease: Lease, visit: Visit, counters: Counters): Steps<boolean> {
+  const { entry, evidence, origin, redirect, done, records = [], offers = [], tallies = [] } = visit;
+  const { run } = lease;
+  if (evidence) yield* keepEvidence(evidence);
+  if (origin && !done) yield* withhold(origin.fetch, visit.withholdsRaw);
+  if (!(yield* holds(lease))) return false;
+  const skip: Visit['skip'] =
+    redirect && (yield* closesLoop(run, entry, redirect.offer)) ? redirect.ifLoop : visit.skip;
+  const { fetch = null, revalidatedAt = null } = origin ?? {};
+  const state = done ? 'waiting' : skip?.retry ? 'retry' : skip ? 'skipped' : 'done';
+  const wasWaiting = yield* change(
+    `UPDATE frontier SET state = CASE WHEN $2 = 'retry' AND retried = 1 THEN 'skipped' ELSE $2 END, reason = $3, detail = $4,
+       fetch_id = $5, revalidated_at = $6, leads_to = $7, done = $8
+     WHERE id = $1 AND state = 'waiting'`,
+    ...[entry.id, state, skip?.reason ?? null, skip?.detail ?? null, fetch, revalidatedAt],
+    ...[redirect ? pageOf(redirect.offer) : null, toJson(done)],
+  );
+  if (!wasWaiting) return true;
+  if (!done) counters.addWaiting(entry.host, -1);
+  yield* insert(
+    'INSERT INTO records (id, run, source, fetch_id, revalidated_at, data, problems, place, rule) VALUES ...',
+    records.map(({ id, data, problems, place, rule = null }) => {
+      return [
+        id,
+        run,
+        entry.source,
+        fetch,
+        revalidatedAt,
+        data,
+        problems.length > 0 ? toJson(problems) : null,
+        toJson(place),
+        rule,
+      ];
+    }),
+  );
+  yield* keepOffers(run, offers, counters);
+  if (redirect && !skip) yield* keepRedirect(run, redirect.offer, counters);
+  for (const tally of tallies) counters.addTally(tally);
+  return true;
+}
+
+function* keepVisits(visits: [Lease, Visit][]): Steps<boolean[]> {
+  const counters = new Map<string, Counters>();
+  const results: boolean[] = [];
+  for (const [lease, visit] of visits) {
+    const own = counters.get(lease.run) ?? new Counters(lease.run);
+    counters.set(lease.run, own);
+    results.push(yield* keepVisit(lease, visit, own));
+  }
+  for (const own of counters.values()) yield* own.write();
+  return results;
+}
+
+/** Commits visits in groups: each with all the others that come before its transaction begins. */
+export function committer(db: Database): (lease: Lease, visit: Visit) => Promise<boolean> {
+  let open: { visits: [Lease, Visit][]; results: Promise<boolean[]> } | undefined;
+  function begin(): NonNullable<typeof open> {
+    const visits: [Lease, Visit][] = [];
+    const close = (): void => {
+      if (open?.visits === visits) open = undefined;
+    };
+    const work = (): Steps<boolean[]> => {
+      close();
+      return keepVisits(visits);
+    };
+    return { visits, results: db.write(work).finally(close) };
+  }
+  return async (lease, visit) => {
+    open ??= begin();
+    const index = open.visits.push([lease, visit]) - 1;
+    return !!(await open.results)[index];
+  };
+}

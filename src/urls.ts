@@ -1,0 +1,13 @@
+const UNRESERVED = /[\w.~-]/;
+
+/**
+ * What the spellings of one URL have in common. The URL standard has already settled dot segments, default ports and the
+ * host's case. This settles the escapes (RFC 3986 §6.2.2), and leaves `%2F` and its like, which differ from `/`.
+ */
+export const pageKey = (href: string): string =>
+  href.includes('%')
+    ? href.replace(/%([\da-f]{2})/gi, (escaped, hex: string) => {
+        const character = String.fromCharCode(Number.parseInt(hex, 16));
+        return UNRESERVED.test(character) ? character : escaped.toUpperCase();
+      })
+    : href;

@@ -1,0 +1,193 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { tableFromIPC } from 'apache-arrow';
+import { parse } from 'csv-parse/sync';
+import { readParquet } from 'parquet-wasm/node';
+import { readSheet } from 'read-excel-file/node';
+import { expect, test } from 'vitest';
+import { WARCParser } from 'warcio';
+import { jsonLines } from './support/command.ts';
+import { lately, world } from './support/crawl.ts';
+import { query } from './support/folders.ts';
+import { html, page, redirect } from './support/site.ts';
+
+const ITEMS = [
+  { name: '=SUM(A1:A9)', n: -4.5, price: '-3.20 EUR', day: '2026-03-04', ok: true, tags: ['a', 'ב'], any: 1, id: 1 },
+  {
+    name: 'שלום 日本語 😀 "a", <b> & _x0041_',
+    n: 1e21,
+    price: null,
+    day: '2026-03-04T10:30:00+02:00',
+    ok: false,
+    tags: [],
+    any: 'x',
+    id: 2,
+  },
+  { name: '007', n: null, price: '5 USD', day: null, ok: null, tags: ['c'], any: { a: 1 }, id: 1234567890123456 },
+];
+const FIELDS = {
+  name: { json: 'name', type: 'text' },
+  n: { json: 'n', type: 'number' },
+  price: { json: 'price', type: 'money' },
+  day: { json: 'day', type: 'date' },
+  ok: { json: 'ok', type: 'boolean' },
+  tags: { json: 'tags', type: 'text', many: true },
+  any: { json: 'any' },
+  id: { json: 'id' },
+};
+
+async function exported(items = ITEMS, fields = FIELDS) {
+  const made = await world({ '/': html(JSON.stringify(items), { 'content-type': 'application/json' }) }, lately());
+  const { all } = await made.crawl({ source: { follow: null, each: { json: '$[*]' }, fields } });
+  const to = async (name, ...flags) => ({
+    ...(await made.command('export', 'test', '--out', `out/${name}`, ...flags)),
+    file: join(made.store, 'out', name),
+  });
+  return { ...made, all, to };
+}
+
+const objects = ([heading, ...rows]) =>
+  rows.map((row) => Object.fromEntries(heading.map((name, index) => [name, row[index]])));
+const fromParquet = (file) => tableFromIPC(readParquet(readFileSync(file)).intoIPCStream());
+
+test('JSON Lines reads back as the records are', async () => {
+  const { all, to } = await exported();
+  expect(jsonLines(readFileSync((await to('a.jsonl')).file, 'utf8'))).toEqual(all);
+});
+
+test('in CSV a formula stays text, and a negative number a number', async () => {
+  const { all, to } = await exported([...ITEMS, { name: '-12' }, { name: '-1+2' }, { name: '\t@x' }]);
+  const rows = parse(readFileSync((await to('a.CSV')).file), { bom: true, columns: true });
+  expect(rows.map(({ name }) => name)).toEqual(["'=SUM(A1:A9)", ITEMS[1].name, '007', '-12', "'-1+2", "'@x"]);
+  expect(rows[0]).toMatchObject({
+    n: '-4.5',
+    'price.amount': '-3.2',
+    tags: '["a","ב"]',
+    '_provenance.id': all[0]._provenance.id,
+  });
+});
+
+test('in xlsx each cell has its own type, and no text is a formula', async () => {
+  const { all, to } = await exported();
+  const rows = objects(await readSheet((await to('a.xlsx')).file));
+  expect(rows[0]).toMatchObject({
+    name: '=SUM(A1:A9)',
+    n: -4.5,
+    'price.amount': -3.2,
+    'price.currency': 'EUR',
+    day: new Date('2026-03-04'),
+    ok: true,
+    '_provenance.url': all[0]._provenance.url,
+    '_provenance.status': 200,
+  });
+  expect(rows[1]).toMatchObject({ name: ITEMS[1].name, n: 1e21, day: ITEMS[1].day, ok: false });
+  expect(rows[2]).toMatchObject({ name: '007', n: null, id: '1234567890123456' });
+});
+
+test('Parquet has typed columns, lists, and as many row groups as it needs', async () => {
+  const many = Array.from({ length: 10_500 }, (_, id) => ({ id }));
+  const { all, to } = await exported([...ITEMS, ...many]);
+  const table = fromParquet((await to('a.parquet')).file);
+  const column = (name) => [...table.getChild(name)];
+  expect(Object.fromEntries(table.schema.fields.map(({ name, type }) => [name, String(type)]))).toMatchObject({
+    name: 'Utf8',
+    n: 'Float64',
+    ok: 'Bool',
+    tags: 'List<Utf8>',
+    any: 'Utf8',
+    id: 'Float64',
+    '_provenance.fetchedAt': 'Timestamp<MILLISECOND, UTC>',
+  });
+  for (const name of ['name', 'n', 'ok', 'day', 'id']) expect(column(name)).toEqual(all.map((record) => record[name]));
+  expect(column('tags').map((tags) => [...tags])).toEqual(all.map(({ tags }) => tags));
+  expect(column('any').slice(0, 4)).toEqual(['1', 'x', '{"a":1}', null]);
+  expect(column('price.amount').slice(0, 3)).toEqual([-3.2, null, 5]);
+  expect(column('_provenance.fetchedAt')[0]).toBe(Date.parse(all[0]._provenance.fetchedAt));
+});
+
+test('a run with no records gives files that open', async () => {
+  const { to } = await exported([]);
+  expect(fromParquet((await to('a.parquet')).file).numRows).toBe(0);
+  expect(await readSheet((await to('a.xlsx')).file)).toHaveLength(1);
+});
+
+test('what is personal is masked in every format, and WARC is refused', async () => {
+  const { to } = await exported([{ p: '12 EUR' }], { p: { json: 'p', type: 'money', personal: true } });
+  expect([...fromParquet((await to('a.parquet')).file).getChild('p')]).toEqual(['[personal]']);
+  expect(objects(await readSheet((await to('a.xlsx')).file))[0].p).toBe('[personal]');
+  expect(await to('a.warc')).toMatchObject({ code: 2, stderr: expect.stringContaining('--include-personal') });
+  expect((await to('a.warc', '--include-personal')).code).toBe(0);
+});
+
+test("past a spreadsheet's limits it says so", async () => {
+  const { to, store } = await exported([{ name: 'x'.repeat(40_000) }], { name: FIELDS.name });
+  const long = await to('a.xlsx');
+  expect(long.stderr).toMatch(/holds 32,767 characters, and 1 value ran past that, such as name in record \w{16}/);
+  expect((await readSheet(long.file))[1][0]).toBe(`${'x'.repeat(32_766)}…`);
+  query(store, "UPDATE tallies SET count = 1048576 WHERE name = 'records'");
+  expect(await to('b.xlsx')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/1,048,576 records.*holds 1,048,575.*parquet/),
+  });
+  expect(await to('b.csv')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('a spreadsheet will leave the rest out'),
+  });
+  expect(readdirSync(join(store, 'out')).sort()).toEqual(['a.xlsx', 'b.csv']);
+});
+
+test('an export that fails midway leaves the file that was there', async () => {
+  const { to, store } = await exported();
+  const { file } = await to('a.warc');
+  writeFileSync(file, 'before');
+  query(store, 'DELETE FROM chunks');
+  expect(await to('a.warc')).toMatchObject({ code: 2, stderr: expect.stringContaining('is missing') });
+  expect([readdirSync(join(store, 'out')), readFileSync(file, 'utf8')]).toEqual([['a.warc'], 'before']);
+});
+
+test.each(['a.warc', 'a.warc.gz'])('%s holds each exchange, and the copies that a 304 stood for', async (name) => {
+  const body = '<title>é</title>';
+  const { crawl, command, site, store, clock } = await world(
+    {
+      '/': page('/old', '/dead', '/picture'),
+      '/old': redirect('/new'),
+      '/new': ({ earlier }) =>
+        earlier
+          ? { status: 304 }
+          : html(gzipSync(body), { 'content-encoding': 'gzip', etag: '"1"', 'set-cookie': 'id=secret' }),
+      '/picture': html('x', { 'content-type': 'image/png' }),
+    },
+    lately(),
+  );
+  await crawl();
+  clock.advance(1000);
+  const { all } = await crawl();
+  await command('export', 'test', '--out', name);
+  const records = [];
+  for await (const record of new WARCParser(createReadStream(join(store, name)))) {
+    const payload = Buffer.from(await record.readFully(true));
+    const path = record.warcTargetURI?.replace(site.origin, '');
+    records.push({ record, path, payload, brief: `${record.warcType} ${path} ${record.httpHeaders?.statusCode}` });
+  }
+  expect(records[0].record.warcHeaders.protocol).toBe('WARC/1.1');
+  expect(records.filter(({ brief }) => /^re[sv]/.test(brief)).map(({ brief }) => brief)).toEqual([
+    'response /new 200',
+    'response /robots.txt 404',
+    'response / 200',
+    'response /old 302',
+    'revisit /new 304',
+    'response /dead 404',
+    'response /picture 200',
+  ]);
+  const one = (start) => records.find(({ brief }) => brief.startsWith(start));
+  const { record, payload } = one('response /new');
+  expect(payload.toString()).toBe(body);
+  expect(record.warcPayloadDigest).toBe(`sha256:${createHash('sha256').update(body).digest('hex')}`);
+  expect([record.warcPayloadDigest, record.warcDate]).toEqual([all[1]._provenance.raw, all[1]._provenance.fetchedAt]);
+  expect(record.httpHeaders.headers.get('set-cookie')).toBe('id=(withheld)');
+  expect(one('revisit').record.warcHeader('WARC-Refers-To')).toBe(record.warcHeader('WARC-Record-ID'));
+  expect(one('response /picture').record.warcHeader('WARC-Truncated')).toBe('unspecified');
+  expect(one('request /old').record.httpHeaders.headers.get('user-agent')).toMatch(/^testbot/);
+});

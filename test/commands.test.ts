@@ -29,10 +29,14 @@ describe('demo', () => {
     );
     expect(readFileSync(join(folder, 'demo-shop.yaml'), 'utf8')).toMatch(/reviewedOn: 20\d\d-\d\d-\d\d/);
 
-    const [exporting, listing] = [...stderr.matchAll(/^mannerly (.+?) {2}/gm)].map(([, words]) => words.split(' '));
+    const [exporting, asking, reporting] = [...stderr.matchAll(/^mannerly (.+?) {2}/gm)].map(([, words]) =>
+      words.split(' '),
+    );
     expect((await mannerly(folder, exporting)).code).toBe(0);
     expect(parse(readFileSync(join(folder, 'lamps.csv')), { bom: true, columns: true })).toHaveLength(24);
-    expect((await mannerly(folder, listing)).stdout).toMatch(/demo-shop .* done +5 +24\n$/);
+    expect((await mannerly(folder, asking)).stdout).toContain('<p class="price">€129.90</p>');
+    expect((await mannerly(folder, reporting)).stderr).toBe('Wrote demo-shop-report.html\n');
+    expect((await mannerly(folder, ['runs'])).stdout).toMatch(/demo-shop .* done +5 +24\n$/);
   });
 
   test('leaves an edited plan alone', async () => {

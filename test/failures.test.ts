@@ -28,8 +28,8 @@ const cramped = (cwd, kib, args) =>
 test.each([
   [['run', 'bad.yaml'], /^bad.yaml:2:1 {2}sorces: is not a known key. Did you mean sources\?$/m],
   [['run', 'missing.yaml'], /Cannot read the plan missing.yaml: there is no such file/],
-  [['run', 'https://shop.example/'], /takes a plan, not a URL/],
-  [['run', 'plan.yaml', '--out', 'out.pdf'], /ending of out.pdf names no format.*jsonl or csv/],
+  [['run', 'https://shop.example/'], /a URL, not a plan/],
+  [['run', 'plan.yaml', '--out', 'out.pdf'], /ending of out.pdf names no format.*jsonl, csv, xlsx/],
   [['run', 'plan.yaml', '--out', 'plan.yaml/out.csv'], /Cannot write plan.yaml\/out.csv: a file is in the way/],
   [['run', 'plan.yaml', '--store', 'plan.yaml'], /Cannot write the store plan.yaml: a file is in the way/],
   [['run', 'plan.yaml', '--out', ''], /--out is empty/],

@@ -30,9 +30,9 @@ function elementsOf({ name, type, isList }: Column): Element[] {
   ];
 }
 
-/** The library calls an empty list of row groups a list of bytes, which Arrow refuses. In Thrift, 0x0c is one of structs. */
+/** The library gives an empty list of row groups no type, which Arrow refuses. In Thrift, 0x0c is an empty list of structs. */
 function withEmptyGroups(file: Uint8Array): Uint8Array {
-  const at = Buffer.from(file).lastIndexOf('16001903', undefined, 'hex');
+  const at = Buffer.from(file).lastIndexOf('16001900', undefined, 'hex');
   return at < 0 ? file : file.fill(0x0c, at + 3, at + 4);
 }
 

@@ -105,7 +105,7 @@ describe('fields', () => {
       },
     ]);
     expect(await recordsOf('<b>1,299</b>', { fields, locale: 'en' })).toEqual([
-      { values: { price: { amount: 1299, currency: null } }, problems: [] },
+      { values: { price: { amount: 1299, currency: null } }, problems: [], place: [0] },
     ]);
   });
 

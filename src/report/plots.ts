@@ -84,7 +84,7 @@ function gaps(requests: Request[], x: Scale, duration: number): Markup {
   ]);
   return html`<figure>${frame('The gap before each request', duration, ticks, marks)}
     <figcaption><i class="key dot made"></i>Gap before each request ${hasPace && html`<i class="key pace"></i>The least allowed`}
-    ${dots.some(({ tone }) => tone === 'warn') && html`<i class="key dot warn"></i>429, 5xx or no answer`}</figcaption></figure>`;
+    ${dots.some(({ tone }) => tone === 'warn') && html`<i class="key dot warn"></i>Trouble`}</figcaption></figure>`;
 }
 
 export function plotsOf(requests: Request[]): Markup {

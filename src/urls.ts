@@ -1,3 +1,5 @@
+import { quickHash } from './quick-hash.ts';
+
 const UNRESERVED = /[\w.~-]/;
 
 /**
@@ -11,3 +13,6 @@ export const pageKey = (href: string): string =>
         return UNRESERVED.test(character) ? character : escaped.toUpperCase();
       })
     : href;
+
+/** How a page's links are kept, at eight bytes each. */
+export const linkHash = (href: string): number => quickHash(pageKey(href));

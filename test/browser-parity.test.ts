@@ -70,7 +70,11 @@ test.skipIf(!executablePath || !manual)(
       await tab.goto(site.url(`/${index}`));
       const theirs = await tab.evaluate(() => ({
         html: document.documentElement.outerHTML,
-        links: [...document.querySelectorAll('a[href]')]
+        links: [
+          ...document.querySelectorAll(
+            'a[href], link[rel=author], link[rel=search]:not([type]), link[rel=index], link[rel=copyright], link[rel=next], link[rel=prev], link[rel=canonical]',
+          ),
+        ]
           .filter((link) => link.getAttribute('href').split('#')[0])
           .map(
             (link) =>

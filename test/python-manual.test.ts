@@ -2,13 +2,14 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { jsonLines, mannerly } from './support/command.ts';
+import { jsonLines, mannerly, start } from './support/command.ts';
 import { scratch } from './support/folders.ts';
 import { serveWithNginx } from './support/nginx.ts';
 import { program, pythonManual } from './support/outside.ts';
 import { planOf, writePlan } from './support/plans.ts';
 
 const nginx = program('nginx');
+const wget = program('wget');
 const manual = pythonManual();
 const BARRED = /^\/(?:c-api\/(?!index\.html$)|genindex)/;
 const ROBOTS = 'User-agent: *\\nDisallow: /c-api/\\nAllow: /c-api/index.html\\nDisallow: /genindex\\n';
@@ -87,5 +88,56 @@ test.skipIf(!nginx || !manual)(
     const lasting = ({ _provenance: { id, run, revalidatedAt, ...receipt }, ...values }) => ({ values, receipt });
     expect(second.records.map(lasting)).toEqual(first.records.map(lasting));
     expect(second.records.every(({ _provenance }) => _provenance.revalidatedAt > first.summary.endedAt)).toBe(true);
+  },
+);
+
+/** Chosen before the ranking was written. */
+const MODULES = [
+  'json',
+  're',
+  'os',
+  'asyncio',
+  'pathlib',
+  'datetime',
+  'collections',
+  'subprocess',
+  'sqlite3',
+  'itertools',
+];
+
+test.skipIf(!nginx || !manual || !wget)(
+  "finds the pages that wget finds, and a module's name finds its page",
+  { timeout: 300_000 },
+  async () => {
+    const site = await serveWithNginx(nginx, manual);
+    const folder = scratch();
+    await start(wget, ['--no-config', '--quiet', '--recursive', '--level=inf', `${site.origin}/index.html`], {
+      cwd: scratch(),
+    }).ended;
+    const byWget = site.log();
+    const plan = writePlan(
+      folder,
+      planOf({ start: `${site.origin}/index.html`, index: true, fields: undefined }, { concurrency: 4 }),
+    );
+    const { code, stdout, stderr } = await mannerly(folder, ['run', plan, '--out', '-']);
+    expect(code, stderr).toBe(0);
+
+    const pagesIn = (log, status) =>
+      [...new Set(log.flatMap((hit) => (hit.status === status && hit.path.endsWith('.html') ? hit.path : [])))].sort();
+    const ours = site.log().slice(byWget.length);
+    expect(pagesIn(byWget, 200).length).toBeGreaterThan(500);
+    expect(
+      jsonLines(stdout)
+        .map(({ _provenance }) => _provenance.url.replace(site.origin, ''))
+        .sort(),
+    ).toEqual(pagesIn(byWget, 200));
+    expect(pagesIn(ours, 404)).toEqual(pagesIn(byWget, 404));
+    // What wget takes beyond those is no page: styles, scripts, images and downloads.
+    expect(ours.filter(({ path }) => /^\/_(?:static|images)\//.test(path))).toEqual([]);
+
+    for (const name of MODULES) {
+      const hits = jsonLines((await mannerly(folder, ['search', plan, name, '--json', '--limit', '3'])).stdout);
+      expect(hits.map(({ url }) => url)).toContain(`${site.origin}/library/${name}.html`);
+    }
   },
 );

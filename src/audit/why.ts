@@ -9,7 +9,7 @@ import {
 } from '../export/index.ts';
 import { type Piece, type StoredDocument, searchFor, trace } from '../extract/index.ts';
 import { didYouMean } from '../nearest.ts';
-import type { Plan } from '../plan/index.ts';
+import { type Plan, waysOf } from '../plan/index.ts';
 import { type LoggedFetch, linesIn, type Store, type StoredRecord, type StoredRun } from '../store/index.ts';
 import { clipped, listed } from '../wording.ts';
 import { robotsIn } from './robots-history.ts';
@@ -44,10 +44,12 @@ export interface Located {
   fetch: LoggedFetch;
 }
 
-/** The record whose id starts like this. */
+/** The record, or the page of the index, whose id starts like this. */
 export async function locate(store: Store, written: string): Promise<Located> {
   const prefix = written.trim().toLowerCase();
-  const [record, ...others] = /^[\da-f]{1,64}$/.test(prefix) ? await store.records.startingWith(prefix, 4) : [];
+  const [record, ...others] = /^[\da-f]{1,64}$/.test(prefix)
+    ? [...(await store.records.startingWith(prefix, 3)), ...(await store.pages.startingWith(prefix, 3))]
+    : [];
   if (record && others.length > 0) {
     const ids = [record, ...others].slice(0, 3).map(({ id }) => id);
     throw new MannerlyError(
@@ -109,20 +111,21 @@ async function sourcesOf(
     bytesFrom: (byte) => store.raws.chunks(record.raw, byte),
   };
   const source = plan.sources?.find(({ name }) => name === record.source);
-  if (!source) {
+  if (!source || record.rule) {
+    const maker = source ? 'the index' : 'code';
     const found = await searchFor(
       fields.map((field) => String([values[field]].flat()[0] ?? '')),
       document,
     );
     return found.map((piece) =>
       piece
-        ? { pieces: [piece], note: 'code made the value; this is where the same text first stands' }
-        : none('code made the value'),
+        ? { pieces: [piece], note: `${maker} made the value; this is where the same text first stands` }
+        : none(`${maker} made the value`),
     );
   }
   const marks = run.layout.find(({ name }) => name === source.name)?.fields ?? [];
   const rules = Object.fromEntries(marks.map(({ name, personal }) => [name, { ...source.fields[name], personal }]));
-  const links = Array.isArray(source.follow) ? source.follow : [];
+  const links = waysOf(source).rules;
   const traced = await trace({ ...source, links, fields: rules }, document, JSON.parse(record.place ?? '[]'));
   return fields.map((field) => {
     if (!traced || JSON.stringify(traced.values[field]) !== JSON.stringify(values[field]))

@@ -17,6 +17,7 @@ import { addReport } from './commands/report.ts';
 import { addRobots } from './commands/robots.ts';
 import { addRun } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
+import { addSearch } from './commands/search.ts';
 import { addUnblock } from './commands/unblock.ts';
 import { addWhy } from './commands/why.ts';
 import { EXIT, exitCodeOf } from './exit-codes.ts';
@@ -37,6 +38,7 @@ for (const add of [
   addApprove,
   addRun,
   addExport,
+  addSearch,
   addWhy,
   addRuns,
   addDiff,

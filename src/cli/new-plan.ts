@@ -45,6 +45,7 @@ sources:
   - name: pages
     start: [${safeJson(url.href)}]
     # follow: site # or sitemaps, or [{ css: a.next }]. Without it, only start is read.
+    # index: true # makes the pages searchable
     # each: { css: article } # where a page holds several records
     fields: # ${fields ? "from the page's structured data; keep only what you need" : 'the page has no structured data to propose fields from'}
 ${rules.join('\n')}

@@ -32,7 +32,8 @@ export async function runAndWrite(
   if (flags.json) await emitJson(summary);
   const exporting = commandLine(['export', argument, '--out', output?.file ?? `${plan.name}.csv`], flags.store);
   if (!output || summary.outcome === 'stopped') {
-    if (summary.records > 0) tell(`The records are in the store. To write them out: ${exporting}`);
+    if (summary.index?.pages) tell(`To search the pages: ${commandLine(['search', argument, 'WORDS'], flags.store)}`);
+    else if (summary.records > 0) tell(`The records are in the store. To write them out: ${exporting}`);
     return;
   }
   await withStore(location, (store) => writeOutput(store, { ...run, outcome: summary.outcome }, output)).catch(

@@ -3,7 +3,7 @@ import { Reservations } from '../crawl/index.ts';
 import { Body, chunksOf, sitemapEntries } from '../documents/index.ts';
 import { MannerlyError } from '../errors.ts';
 import { crawlDelayOf, type Gate, header } from '../gate/index.ts';
-import { type Plan, paceInNumbers, type Source } from '../plan/index.ts';
+import { type Plan, paceInNumbers, type Source, waysOf } from '../plan/index.ts';
 import { pathMatcher, type Robots } from '../robots/index.ts';
 import { peek } from './own-gate.ts';
 
@@ -83,7 +83,8 @@ export async function checkSites(
       const site = new URL(origin);
       const { robots } = await gate.robotsOf(site, true);
       // Rules for links reach pages that no sitemap can tell of.
-      const sitemaps = typeof source.follow === 'string' ? robots.sitemaps : [];
+      const ways = waysOf(source);
+      const sitemaps = ways.site || ways.sitemaps ? robots.sitemaps : [];
       const { pages, isAtLeast } = await countPages(
         gate,
         site,

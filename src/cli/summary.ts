@@ -18,12 +18,13 @@ const EXAMPLES: Partial<Record<SkipReason, number>> = {
   login: 3,
   disallowed: 3,
   reserved: 3,
-  dead: 5,
   'too-large': 5,
   'private-address': 3,
   'not-stored': 3,
   'other-format': 1,
 };
+
+const MOST_DEAD = 10;
 
 const ASK = "Ask the site's owner for access, or for a feed.";
 const START_MENDS: Partial<Record<SkipReason, string>> = {
@@ -37,6 +38,35 @@ const START_MENDS: Partial<Record<SkipReason, string>> = {
   'other-format': "The source's rules cannot read it. If its type is wrong, set format.",
 };
 
+function deadLines({ deadLinks, skipped }: RunSummary): string[] {
+  const count = skipped.reduce((sum, group) => sum + (group.reason === 'dead' && !group.atStart ? group.count : 0), 0);
+  const shown = deadLinks.slice(0, MOST_DEAD).flatMap(({ url, detail, pages, linkedFrom }) => {
+    const named = linkedFrom.slice(0, 3).map((page) => `  on ${clipped(page, 200)}`);
+    return [
+      `${clipped(url, 200)}: ${detail}`,
+      ...named,
+      ...(pages > named.length ? [`  and ${counted(pages - named.length, 'more page')}`] : []),
+    ];
+  });
+  return count > MOST_DEAD
+    ? [...shown, `and ${counted(count - MOST_DEAD, 'more link')}; "mannerly report" lists them`]
+    : shown;
+}
+
+function indexLines({ index }: RunSummary): string[] {
+  if (!index) return [];
+  const { pages, noindex, dropped } = index;
+  return [
+    [
+      counted(pages, 'page'),
+      noindex > 0 && `${figure(noindex)} left out as noindex`,
+      dropped > 0 && `${figure(dropped)} dropped as gone`,
+    ]
+      .filter(Boolean)
+      .join('; '),
+  ];
+}
+
 function skipLines({ skipped }: RunSummary, labelOf: (source: string) => string): string[] {
   return skipped.toSorted(byWeight).flatMap(({ source, reason, atStart, count, examples }) => {
     const [words, worth] = [SKIP_REASONS[reason], EXAMPLES[reason] ?? 0];
@@ -44,10 +74,10 @@ function skipLines({ skipped }: RunSummary, labelOf: (source: string) => string)
     const mend = atStart && START_MENDS[reason];
     return [
       `${labelOf(source)}${counted(count, atStart ? 'start URL' : 'link')} ${words}${mend ? `. ${mend}` : ''}`,
-      ...shown.map(({ url, detail, referrer }) => {
-        const from = reason === 'dead' && referrer ? `; linked from ${clipped(referrer, 200)}` : '';
-        return `  ${clipped(url, 200)}${detail ? `: ${detail.replace(/^robots.txt disallows it \((.*)\)$/, '$1')}` : ''}${from}`;
-      }),
+      ...shown.map(
+        ({ url, detail }) =>
+          `  ${clipped(url, 200)}${detail ? `: ${detail.replace(/^robots.txt disallows it \((.*)\)$/, '$1')}` : ''}`,
+      ),
       ...(shown.length > 1 && count > shown.length ? [`  and ${figure(count - shown.length)} more`] : []),
     ];
   });
@@ -101,7 +131,13 @@ export function summaryLines(summary: RunSummary, took: number): Line[] {
       `${counted(pages, 'page')} and ${counted(records, 'record')}, in ${counted(requests, 'request')} (${sizeOf(bytes)})`,
     ],
     Saved: savedLines(summary),
+    Indexed: indexLines(summary),
     Skipped: skipLines(summary, labelOf),
+    Dead: deadLines(summary),
+    Traps: summary.traps.map(
+      ({ source, kind, count, url }) =>
+        `${labelOf(source)}${kind}: ${counted(count, 'URL')}, such as ${clipped(url, 200)}`,
+    ),
     Fields: fieldLines(summary, labelOf),
     Changed: summary.collapses.map(
       ({ source, message }) =>

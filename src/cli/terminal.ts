@@ -5,6 +5,8 @@ import { printable } from '../wording.ts';
 
 export const isTerminal = (stream: NodeJS.WriteStream): boolean => !!stream.isTTY && process.env.TERM !== 'dumb';
 
+export const hasColour = (stream: NodeJS.WriteStream): boolean => isTerminal(stream) && !process.env.NO_COLOR;
+
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
 
 export type Style = keyof typeof STYLES;
@@ -14,9 +16,8 @@ export type Line = string | (string | [Style, string])[];
 
 export function painted(line: Line, stream: NodeJS.WriteStream): string {
   if (typeof line === 'string') return printable(line);
-  const hasColour = isTerminal(stream) && !process.env.NO_COLOR;
   const paint = ([style, text]: [Style, string]): string =>
-    hasColour ? `\x1b[${STYLES[style]}m${printable(text)}\x1b[0m` : printable(text);
+    hasColour(stream) ? `\x1b[${STYLES[style]}m${printable(text)}\x1b[0m` : printable(text);
   return line.map((piece) => (typeof piece === 'string' ? printable(piece) : paint(piece))).join('');
 }
 

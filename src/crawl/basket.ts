@@ -4,7 +4,7 @@ import { RECORD_LIMIT } from '../limits.ts';
 import type { Example, Skip, Subject, Tally } from '../store/index.ts';
 import { tally } from '../store/index.ts';
 import { clipped, sizeOf } from '../wording.ts';
-import { type Fetched, type Harvest, type Lead, skipped } from './job.ts';
+import { type Ending, type Fetched, type Harvest, type Lead, skipped } from './job.ts';
 
 /** A part of a feed ends at whichever comes first. */
 const PART_ITEMS = 1000;
@@ -17,6 +17,8 @@ export class Basket {
   isFruitful: boolean;
   /** Why the document is not read, or not to its end. */
   skip: Skip | undefined;
+  /** What else the last part tells. */
+  readonly ending: Omit<Ending, 'isPage' | 'skip'> = {};
   /** Given with the last part. */
   readonly tallies: Harvest['tallies'] = [];
   readonly #url: string;
@@ -94,7 +96,7 @@ export class Basket {
   }
 
   takeLast(): Harvest {
-    const end = { isPage: this.isPage && !this.skip, skip: this.skip };
+    const end = { ...this.ending, isPage: this.isPage && !this.skip, skip: this.skip };
     const part = this.takePart();
     const fruitful = tally('fruitful', Number(end.isPage && this.isFruitful));
     return { ...part, tallies: [fruitful, ...part.tallies, ...this.tallies, ...this.#warnings], end };

@@ -10,7 +10,7 @@ import { robotsNotes } from './robots-changes.ts';
 import { Scheduler } from './scheduler.ts';
 import type { Site } from './site.ts';
 import { StoredSite } from './stored-site.ts';
-import { type RunSummary, summarize } from './summary.ts';
+import { conclude, type RunSummary } from './summary.ts';
 import { Visitor } from './visitor.ts';
 import { Worker } from './worker.ts';
 
@@ -98,7 +98,7 @@ async function runIn(
     drain: (lease): Promise<void> => worker.drain(lease),
     onStop: () => site.stop(),
   });
-  const visitor = new Visitor(run.id, site, store, sources, conduct.identity.token, forgotten);
+  const visitor = new Visitor(run, site, store, sources, conduct.identity.token, forgotten);
   const worker = new Worker({
     store,
     visitor,
@@ -150,20 +150,11 @@ async function runIn(
   if (!job.replayOf) notes.push(...(await robotsNotes(store, run, conduct.identity.token)));
   if (!(await store.deletion.scrub()))
     notes.push('The store is in use, so its files still hold deleted data. "mannerly purge" clears that.');
-  const now = clock.now();
-  const summary = await summarize(store, run, {
-    now,
+  const summary = await conclude(store, run, {
+    now: clock.now(),
     notes,
     wasStopped: !!signal?.aborted,
     setAside: [...scheduler.setAside.values()],
   });
-  if ((await store.runs.close(run.id, summary.outcome, now)) !== 'replaced') return { run, summary };
-  return {
-    run,
-    summary: {
-      ...summary,
-      outcome: 'stopped',
-      notes: [...notes, 'Another process has begun a new run in place of this one.'],
-    },
-  };
+  return { run, summary };
 }

@@ -1,8 +1,9 @@
 // What the engine runs. Plans and spiders compile to this, so there is one engine whatever the job was written as.
 
 import type { GateRequest, HeaderMap } from '../gate/index.ts';
-import type { NewRecord, NewRun, Skip, SkipReason, Tally, Task } from '../store/index.ts';
+import type { Entry, NewRecord, NewRun, PageText, Skip, SkipReason, Tally, Task } from '../store/index.ts';
 import type { Reservations } from './reservations.ts';
+import type { Traps } from './traps/traps.ts';
 
 export const skipped = (reason: SkipReason, detail?: string): Skip => ({ reason, detail });
 
@@ -27,6 +28,17 @@ export interface Lead {
   isLevel?: boolean;
 }
 
+export interface Ending {
+  isPage: boolean;
+  /** Why the document is not read, or not to its end. */
+  skip?: Skip | undefined;
+  /** It sends its reader on at once, as a redirect does. */
+  movedTo?: string | undefined;
+  indexed?: PageText | undefined;
+  /** For the watch on traps. */
+  sketch?: number[] | undefined;
+}
+
 /** What a source makes of a page, or of one part of a feed. */
 export interface Harvest {
   /** The items that have been read so far, in all. */
@@ -34,8 +46,8 @@ export interface Harvest {
   records: Omit<NewRecord, 'id'>[];
   leads: Lead[];
   tallies: Omit<Tally, 'source'>[];
-  /** In the last part: whether the document counts as a page, and why it could not be read to its end, if it could not. */
-  end?: { isPage: boolean; skip?: Skip | undefined };
+  /** In the last part. */
+  end?: Ending;
 }
 
 /** A source says what it wants. It never schedules, and never touches the network or the store. */
@@ -45,8 +57,12 @@ export interface JobSource {
   /** Absent where no purpose is given, as in a spider. */
   reservations?: Reservations;
   limits: { pages: number; depth: number; bytes: number };
+  /** Absent for a spider, whose code decides what is worth a visit. */
+  watchForTraps?(now: number): Traps;
+  /** A redirect's target without what only tells who is visiting. */
+  tidy?(url: URL): URL;
   /** With `isFeed`, the body may be too large to hold. */
-  requestFor(url: URL, task: Task | undefined): GateRequest & { isFeed: boolean };
+  requestFor(url: URL, entry: Entry): GateRequest & { isFeed: boolean };
   /** Why a redirect is not to be followed, if it is not. */
   barsRedirect(to: URL, task: Task | undefined): Skip | undefined;
   read(fetched: Fetched): AsyncIterable<Harvest>;

@@ -1,3 +1,4 @@
+import { Recent } from '../recent.ts';
 import type { Offer } from '../store/index.ts';
 
 /** In characters of the keys. */
@@ -8,20 +9,11 @@ const keyOf = ({ source, skip, url, task }: Offer): string =>
 
 /** The links that were committed lately. A site's menu is on every page, and need not go to the store each time. */
 export class Offered {
-  #recent = new Set<string>();
-  #older = new Set<string>();
-  #size = 0;
+  readonly #keys = new Recent<string>(MOST);
 
-  isNew = (offer: Offer): boolean => {
-    const key = keyOf(offer);
-    return !(this.#recent.has(key) || this.#older.has(key));
-  };
+  isNew = (offer: Offer): boolean => !this.#keys.has(keyOf(offer));
 
   add(offers: Offer[]): void {
-    for (const key of offers.map(keyOf)) {
-      this.#recent.add(key);
-      this.#size += key.length;
-    }
-    if (this.#size > MOST) [this.#older, this.#recent, this.#size] = [this.#recent, new Set(), 0];
+    for (const key of offers.map(keyOf)) this.#keys.add(key, key.length);
   }
 }

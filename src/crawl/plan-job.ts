@@ -3,7 +3,7 @@ import { ruleText } from '../extract/index.ts';
 import { durationIn, type Plan, type Source, storablePlan } from '../plan/index.ts';
 import type { SourceLayout } from '../store/index.ts';
 import type { Job } from './job.ts';
-import { compileSource } from './plan-source.ts';
+import { PlanSource } from './plan-source.ts';
 
 /** `type: money, locale: de`. */
 const inWords = (settings: Record<string, unknown>): string =>
@@ -69,6 +69,6 @@ export function compilePlan(plan: Plan): Job {
       .update(JSON.stringify([plan.identity.token, definition.sources]))
       .digest('hex'),
     layout: plan.sources.map(layoutOf),
-    sources: plan.sources.map((source) => compileSource(source, plan.identity.token, purpose?.kind ?? '')),
+    sources: plan.sources.map((source) => new PlanSource(source, plan.identity.token, purpose?.kind ?? '')),
   };
 }

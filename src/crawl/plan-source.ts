@@ -1,17 +1,25 @@
-import { type Body, mayBeFeed, mayBeHtml } from '../documents/index.ts';
-import { type Extracted, isEmpty, type Link, Reader } from '../extract/index.ts';
+import { type Body, type Format, mayBeFeed, mayBeHtml } from '../documents/index.ts';
+import { type Extracted, type Link, type Page, Reader } from '../extract/index.ts';
 import { header, linesOf, withoutCredentials } from '../gate/index.ts';
 import { PAGE_LIMIT, STREAM_LIMIT } from '../limits.ts';
-import { bytesIn, headersToSend, type Source } from '../plan/index.ts';
+import { bytesIn, headersToSend, type Source, waysOf } from '../plan/index.ts';
 import { pathMatcher } from '../robots/index.ts';
-import { tally } from '../store/index.ts';
+import { pageTextOf } from '../search/index.ts';
+import type { Entry } from '../store/index.ts';
+import { type Skip, type Task, tally } from '../store/index.ts';
 import { type Basket, harvest, otherFormat } from './basket.ts';
+import { mayNamePage, namesFile } from './files.ts';
 import { type Fetched, type Harvest, type JobSource, type Lead, SITEMAP, skipped } from './job.ts';
 import { directivesFor } from './page-directives.ts';
-import { personalKindOf } from './personal.ts';
+import { sessionsIn, withoutTracking } from './parameters.ts';
+import { canonicalOf, linksByWord, refreshOf, tidied } from './plan-links.ts';
+import { addRecord } from './plan-records.ts';
 import { Reservations } from './reservations.ts';
 import { Scope } from './scope.ts';
 import { gatherSitemap, leadsFromRobots, robotsLead, sitemapLead, urlsOf } from './sitemaps.ts';
+import { TRAP_KINDS } from './traps/families.ts';
+import { sketchOf } from './traps/sketch.ts';
+import { Traps } from './traps/traps.ts';
 
 const ACCEPT = {
   html: 'text/html,application/xhtml+xml,*/*;q=0.8',
@@ -21,124 +29,189 @@ const ACCEPT = {
   csv: 'text/csv,*/*;q=0.8',
 };
 
-function addRecord(
-  basket: Basket,
-  { values, problems, lacks, holdings, place }: Extracted,
-  { fields }: Source,
-  found: Set<string>,
-): void {
-  basket.isFruitful = true;
-  for (const field in values) {
-    if (isEmpty(values[field])) basket.count(['missing', field]);
-    else found.add(field);
-  }
-  for (const { field, problem, text } of problems)
-    basket.count(['problem', field, problem], fields[field]?.personal ? {} : { text });
-  if (lacks !== undefined) return void basket.count(['dropped', lacks], { text: holdings?.[lacks] });
-  for (const field in values) {
-    if (isEmpty(values[field])) basket.count(['empty', field], { text: holdings?.[field] });
-    const kind = !fields[field]?.personal && personalKindOf(field, values[field]);
-    if (kind)
-      basket.count([
-        'warning',
-        `${field} holds what looks like ${kind}. If it identifies a person, mark it personal: true.`,
-      ]);
-  }
-  basket.addRecord(values, { problems, place });
-}
+/** One source of a plan, as the engine runs it. */
+export class PlanSource implements JobSource {
+  readonly name: string;
+  readonly start: Lead[];
+  readonly limits: JobSource['limits'];
+  readonly reservations: Reservations;
+  readonly readRobots = leadsFromRobots;
+  readonly tidy = tidied;
+  readonly #source: Source;
+  readonly #token: string;
+  readonly #ways: ReturnType<typeof waysOf>;
+  readonly #starts: Set<string>;
+  readonly #scope: Scope;
+  readonly #reader: Reader;
+  readonly #wanted: Format;
+  readonly #headers: Record<string, string>;
+  readonly #matches: (url: URL) => unknown;
+  /** A whole site's pages are wanted, and not the feeds and images among its links. */
+  readonly #isForPages: boolean;
 
-/** Compiles one source of a plan. `token` is the name that a page's directives may call us by, and `kind` is the plan's purpose. */
-export function compileSource(source: Source, token: string, kind: string): JobSource {
-  const reservations = new Reservations(kind, token);
-  const { name, follow, match, limits = {} } = source;
-  const start = source.start.map((written) => Object.assign(new URL(written), { hash: '' }));
-  const startHrefs = new Set(start.map(({ href }) => href));
-  const scope = new Scope(start, source);
-  const reader = new Reader({ ...source, links: Array.isArray(follow) ? follow : [] });
-  const wanted = source.format ?? reader.formats[0] ?? 'html';
-  const headers = { accept: ACCEPT[wanted], ...headersToSend(source.headers ?? {}, name) };
-  const elsewhere = withoutCredentials(headers);
-  const bytes = limits.bytes === undefined ? Infinity : bytesIn(limits.bytes);
-  const matches = match ? pathMatcher(match) : () => true;
-  // A whole site's pages are wanted, and not the feeds and images among its links.
-  const isForPages = wanted === 'html' && typeof follow === 'string';
-
-  function leadsInSitemap(from: URL, locs: string[], isSitemap: boolean): Lead[] {
-    return urlsOf(locs, from).map((url) =>
-      isSitemap
-        ? { ...sitemapLead(url), skip: url.origin === from.origin ? undefined : scope.barsRedirect(url) }
-        : { url, skip: scope.barsRedirect(url) },
-    );
+  /** `token` is the name that a page's directives may call us by, and `kind` is the plan's purpose. */
+  constructor(source: Source, token: string, kind: string) {
+    const { name, match, limits = {} } = source;
+    const start = source.start.map((written) => withoutTracking(Object.assign(new URL(written), { hash: '' })));
+    const ways = waysOf(source);
+    this.name = name;
+    this.start = [...start.map((url) => ({ url })), ...(ways.sitemaps ? start.map(robotsLead) : [])];
+    this.limits = {
+      pages: limits.pages ?? Infinity,
+      depth: limits.depth ?? Infinity,
+      bytes: limits.bytes === undefined ? Infinity : bytesIn(limits.bytes),
+    };
+    this.reservations = new Reservations(kind, token);
+    this.#source = source;
+    this.#token = token;
+    this.#ways = ways;
+    this.#starts = new Set(start.map(({ href }) => href));
+    this.#scope = new Scope(start, ways.site, source.exclude);
+    this.#reader = new Reader({ ...source, links: ways.rules });
+    this.#wanted = source.format ?? this.#reader.formats[0] ?? 'html';
+    this.#headers = { accept: ACCEPT[this.#wanted], ...headersToSend(source.headers ?? {}, name) };
+    this.#matches = match ? pathMatcher(match) : () => true;
+    this.#isForPages = this.#wanted === 'html' && (ways.site || ways.sitemaps);
   }
 
-  async function* gather(fetched: Fetched, body: Body, basket: Basket): AsyncGenerator<Harvest> {
+  watchForTraps(now: number): Traps {
+    return new Traps(now, this.#source.limits?.repeats);
+  }
+
+  requestFor(url: URL, { task, referrer }: Entry): ReturnType<JobSource['requestFor']> {
+    const isStart = this.#starts.has(url.href);
+    const isFeed = task?.callback === SITEMAP || this.#wanted !== 'html' || (isStart && this.#ways.sitemaps);
+    const mayFit = (type: string | undefined): boolean =>
+      this.#isForPages && !isFeed && !isStart
+        ? mayBeHtml(type) && (/html/i.test(type ?? '') || mayNamePage(url))
+        : mayBeFeed(type);
+    return {
+      url,
+      isFeed,
+      named: this.#scope.isNamed(url, referrer),
+      headers: this.#scope.isStartOrigin(url) ? this.#headers : withoutCredentials(this.#headers),
+      limit: Math.min(isFeed ? STREAM_LIMIT : PAGE_LIMIT, this.limits.bytes),
+      wants: (head) => mayFit(header(head.headers, 'content-type')),
+    };
+  }
+
+  barsRedirect(to: URL, task: Task | undefined): Skip | undefined {
+    return task?.callback === SITEMAP ? undefined : (this.#scope.barsRedirect(to) ?? this.#barsFile(to));
+  }
+
+  read(fetched: Fetched): AsyncIterable<Harvest> {
+    return harvest(fetched, (body, basket) => this.#gather(fetched, body, basket));
+  }
+
+  #barsFile(url: URL): Skip | undefined {
+    const isUnwanted =
+      (this.#isForPages || this.#ways.site) && namesFile(url) && (this.#isForPages || !/\.gz$/i.test(url.pathname));
+    return isUnwanted ? skipped('other-format', 'by its name, so it was not requested') : undefined;
+  }
+
+  async *#gather(fetched: Fetched, body: Body, basket: Basket): AsyncGenerator<Harvest> {
     const { url, task, isStart } = fetched;
-    if (task?.callback === SITEMAP || (follow === 'sitemaps' && isStart && body.format !== 'html')) {
+    const { site, sitemaps } = this.#ways;
+    if (task?.callback === SITEMAP || (sitemaps && isStart && body.format !== 'html')) {
       return yield* gatherSitemap(body, basket, (entries) =>
-        entries.flatMap(({ loc, isSitemap }) => leadsInSitemap(url, [loc], isSitemap)),
+        entries.flatMap(({ loc, isSitemap }) =>
+          urlsOf([loc], url).map((to) => this.#leadInSitemap(url, to, isSitemap)),
+        ),
       );
     }
-    const format = reader.formatOf(body);
+    const format = this.#reader.formatOf(body);
     const isRead =
       format &&
-      ((format === 'html' && typeof follow === 'string') ||
-        (reader.formats.includes(format) && (isStart || !isForPages)));
-    if (!isRead) {
-      basket.skip = otherFormat(fetched);
+      ((format === 'html' && (site || sitemaps)) ||
+        (this.#reader.formats.includes(format) && (isStart || !this.#isForPages)));
+    if (isRead) yield* this.#gatherDocument(fetched, body, format, basket);
+    else basket.skip = otherFormat(fetched);
+  }
+
+  #leadInSitemap(from: URL, to: URL, isSitemap: boolean): Lead {
+    if (isSitemap)
+      return { ...sitemapLead(to), skip: to.origin === from.origin ? undefined : this.#scope.barsRedirect(to) };
+    const url = tidied(to);
+    return { url, skip: this.barsRedirect(url, undefined) };
+  }
+
+  async *#gatherDocument(fetched: Fetched, body: Body, format: Format, basket: Basket): AsyncGenerator<Harvest> {
+    const { url, headers, isStart } = fetched;
+    const isMatch = !!this.#matches(url);
+    const { page, parts } = await this.#reader.read(body, format, url.href, { linksOnly: !isMatch });
+    basket.skip = this.reservations.inAnswer(headers, page?.meta ?? []);
+    if (basket.skip) return;
+    const refresh = refreshOf(fetched, page);
+    if (refresh?.isAtOnce) {
+      basket.isPage = false;
+      basket.ending.movedTo = refresh.url.href;
       return;
     }
-    const isMatch = !!matches(url);
-    const { page, parts } = await reader.read(body, format, url.href, { linksOnly: !isMatch });
-    basket.skip = reservations.inAnswer(fetched.headers, page?.meta ?? []);
-    if (basket.skip) return;
-    const nofollow = directivesFor(token, page?.meta ?? [], linesOf(fetched.headers, 'x-robots-tag')).has('nofollow');
+    // A start that has moved to its twin takes the search for sitemaps along.
+    if (this.#ways.sitemaps && isStart && !this.#scope.isStartOrigin(url))
+      basket.addLead({ ...robotsLead(url), isLevel: true });
+
+    const directives = directivesFor(this.#token, page?.meta ?? [], linesOf(headers, 'x-robots-tag'));
+    const follow = (links: Link[]): URL[] => this.#follow(links, url, directives.has('nofollow'), basket);
+    const targets = follow(linksByWord(this.#ways, fetched, page));
     const found = new Set<string>();
-    let links = 0;
-    const addLink = (link: Link): void => {
-      links += 1;
-      basket.addLead({
-        url: link.url,
-        skip: scope.barsLink(link.url, url) ?? (nofollow || link.nofollow ? skipped('nofollow') : undefined),
-      });
-    };
-    if (follow === 'site') page?.links().forEach(addLink);
+    const onPage: Extracted[] = [];
+    let linksByRule = 0;
     for await (const some of parts) {
       for (const part of some) {
         // Between two parts, so that a page is never split.
         if (basket.isFull && !page) yield basket.takePart();
         if (!basket.beginItem()) continue;
-        for (const record of part.records) addRecord(basket, record, source, found);
-        part.links.forEach(addLink);
+        for (const record of part.records) addRecord(basket, record, this.#source, found);
         if (part.holdings !== undefined) basket.count(['barren'], { text: part.holdings });
+        const more = follow(part.links);
+        linksByRule += part.links.length;
+        if (page) for (const record of part.records) onPage.push(record);
+        if (page) for (const target of more) targets.push(target);
       }
     }
     for (const field of found) basket.count(['found', field]);
     basket.tallies.push(
       tally('matched', Number(isMatch)),
-      tally('deadEnds', Number(Array.isArray(follow) && links === 0)),
+      tally('deadEnds', Number(this.#ways.rules.length > 0 && linksByRule === 0)),
     );
+    if (!page) return;
+    basket.ending.sketch = sketchOf(
+      url,
+      page.text,
+      onPage.map(({ values }) => JSON.stringify(values)),
+      targets,
+    );
+    if (!this.#source.index || !isMatch) return;
+    if (directives.has('noindex')) basket.tallies.push(tally('noindex', 1));
+    else basket.ending.indexed = this.#textOf(fetched, page, onPage);
   }
 
-  return {
-    name,
-    reservations,
-    start: [...start.map((url) => ({ url })), ...(follow === 'sitemaps' ? start.map(robotsLead) : [])],
-    limits: { pages: limits.pages ?? Infinity, depth: limits.depth ?? Infinity, bytes },
-    requestFor(url, task) {
-      const isStart = startHrefs.has(url.href);
-      const isFeed = task?.callback === SITEMAP || wanted !== 'html' || (isStart && follow === 'sitemaps');
-      const mayFit = isForPages && !isFeed && !isStart ? mayBeHtml : mayBeFeed;
-      return {
-        url,
-        isFeed,
-        named: scope.isStartHost(url),
-        headers: scope.isStartOrigin(url) ? headers : elsewhere,
-        limit: Math.min(isFeed ? STREAM_LIMIT : PAGE_LIMIT, bytes),
-        wants: (head) => mayFit(header(head.headers, 'content-type')),
-      };
-    },
-    barsRedirect: (to, task) => (task?.callback === SITEMAP ? undefined : scope.barsRedirect(to)),
-    read: (fetched) => harvest(fetched, (body, basket) => gather(fetched, body, basket)),
-    readRobots: leadsFromRobots,
-  };
+  /** Gives the URLs that are in scope. */
+  #follow(links: Link[], from: URL, nofollow: boolean, basket: Basket): URL[] {
+    if (links.length === 0) return [];
+    const sessions = sessionsIn(links.map(({ url }) => url));
+    let hadSession = false;
+    const leads = links.map((link): Lead => {
+      const plain = withoutTracking(link.url);
+      const url = tidied(plain, sessions);
+      const barred = this.#scope.barsLink(url, from);
+      hadSession ||= url !== plain && !barred;
+      return { url, skip: barred ?? (nofollow || link.nofollow ? skipped('nofollow') : this.#barsFile(url)) };
+    });
+    if (hadSession) basket.count(['trap', TRAP_KINDS.session]);
+    for (const lead of leads) basket.addLead(lead);
+    return leads.flatMap(({ url, skip }) => (skip ? [] : url));
+  }
+
+  #textOf(fetched: Fetched, page: Page, records: Extracted[]): ReturnType<typeof pageTextOf> {
+    const personal = Object.keys(this.#source.fields).filter((field) => this.#source.fields[field]?.personal);
+    const secrets = records.flatMap(({ values }) => personal.flatMap((field) => values[field]));
+    const canonical = canonicalOf(fetched, page);
+    return pageTextOf(
+      page.root,
+      canonical && tidied(canonical).href,
+      secrets.filter((value) => typeof value === 'string'),
+    );
+  }
 }

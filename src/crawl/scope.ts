@@ -1,4 +1,3 @@
-import type { Source } from '../plan/index.ts';
 import { pathMatcher } from '../robots/index.ts';
 import type { Skip } from '../store/index.ts';
 import { skipped } from './job.ts';
@@ -14,8 +13,8 @@ export class Scope {
   readonly #isSite: boolean;
   readonly #excludedBy: (url: URL) => string | undefined;
 
-  constructor(start: URL[], { follow, exclude = [] }: Source) {
-    this.#isSite = follow === 'site';
+  constructor(start: URL[], isSite: boolean, exclude: string[] = []) {
+    this.#isSite = isSite;
     this.#origins = new Set(start.map(({ origin }) => origin));
     this.#hostnames = new Set(start.map(({ hostname }) => hostname));
     this.#sites = new Set(start.map((url) => this.#siteOf(url)));
@@ -23,7 +22,12 @@ export class Scope {
   }
 
   isStartOrigin = (url: URL): boolean => this.#origins.has(url.origin);
-  isStartHost = (url: URL): boolean => this.#hostnames.has(url.hostname);
+
+  /** Whether it may be at a private address: on a start's host, or on the twin that a start has redirected to. A mere link names no host. */
+  isNamed(url: URL, referrer: string | null): boolean {
+    if (this.#hostnames.has(url.hostname)) return true;
+    return this.#sites.has(this.#siteOf(url)) && (referrer === null || URL.parse(referrer)?.hostname === url.hostname);
+  }
 
   /** A redirect may go on to the `www.` or `https` twin of a start URL. */
   barsRedirect(to: URL): Skip | undefined {

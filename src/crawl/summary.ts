@@ -1,3 +1,4 @@
+import type { DeadLink } from '../store/index.ts';
 import {
   about,
   type Collapse,
@@ -41,6 +42,12 @@ export interface RunSummary {
   saved: { requests: number; notModified: number; bytes: number };
   /** The URLs that gave no page, by reason. */
   skipped: SkipGroup[];
+  /** The first thousand, with the pages that hold them. */
+  deadLinks: DeadLink[];
+  /** `count` is of the URLs that were left; or for session ids that were taken out of links, of the pages that had them. */
+  traps: { source: string; kind: string; count: number; url: string }[];
+  /** For a plan that indexes: the pages that it has put in, those that said `noindex`, and those that were dropped as gone. */
+  index: { pages: number; noindex: number; dropped: number } | null;
   /** How well each field was filled. */
   fields: Fill[];
   /** The rules that matched in the run before, and have stopped matching. */
@@ -97,6 +104,8 @@ function outcomeOf(
     : 'done';
 }
 
+const MOST_DEAD_LINKS = 1000;
+
 export interface Ending {
   now: number;
   wasStopped: boolean;
@@ -104,7 +113,8 @@ export interface Ending {
   notes: string[];
 }
 
-export async function summarize(
+/** Closes the run, and tells what it has done. */
+export async function conclude(
   store: Store,
   run: StoredRun,
   { now, wasStopped, setAside, notes }: Ending,
@@ -113,12 +123,20 @@ export async function summarize(
   const skipped = await store.frontier.skipped(run.id);
   const queues = await store.frontier.waiting(run.id);
   const waiting = queues.reduce((sum, { count }) => sum + count, 0);
+  const reached = outcomeOf(skipped, tallies, setAside, waiting, wasStopped);
+  const isReplaced = (await store.runs.list(run.name)).some(
+    ({ id, outcome }) => id === run.id && outcome === 'replaced',
+  );
+  const outcome = isReplaced ? 'stopped' : reached;
+  const dropped = waiting > 0 || isReplaced ? 0 : await store.pages.prune(run.name, run.id, outcome === 'done');
+  await store.runs.close(run.id, outcome, now);
   const fields = run.layout.flatMap((source) => fillsOf(source, tallies));
+  const [indexed, noindex] = [total(tallies, 'indexed'), total(tallies, 'noindex')];
   const earlier = await runBefore(store, run);
   return {
     run: run.id,
     plan: run.name,
-    outcome: outcomeOf(skipped, tallies, setAside, waiting, wasStopped),
+    outcome,
     startedAt: new Date(run.startedAt).toISOString(),
     endedAt: new Date(now).toISOString(),
     pages: total(tallies, 'pages'),
@@ -131,6 +149,14 @@ export async function summarize(
       bytes: total(tallies, 'bytesSaved'),
     },
     skipped,
+    deadLinks: await store.frontier.deadLinks(run.id, MOST_DEAD_LINKS),
+    traps: about(tallies, 'trap').map(({ source, subject: [kind = ''], count, example }) => ({
+      source,
+      kind,
+      count,
+      url: example.url,
+    })),
+    index: indexed + noindex + dropped > 0 ? { pages: indexed, noindex, dropped } : null,
     fields,
     collapses: earlier ? collapsesBetween(earlier, { layout: run.layout, tallies }) : [],
     warnings: about(tallies, 'warning').map(
@@ -159,6 +185,7 @@ export async function summarize(
     })),
     notes: [
       ...notes,
+      ...(isReplaced ? ['Another process has begun a new run in place of this one.'] : []),
       ...(waiting > 0
         ? []
         : run.layout.flatMap((source) => [...barrenNote(source, tallies), ...followNote(source, tallies)])),

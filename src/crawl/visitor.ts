@@ -1,28 +1,23 @@
 import { createHash } from 'node:crypto';
 import { chunksOf } from '../documents/index.ts';
-import {
-  FetchError,
-  type GateRequest,
-  isPassing,
-  isRedirect,
-  isSuccess,
-  nextHop,
-  RefusedError,
-  type Reply,
-  sendsToLogin,
-  TRIES,
-} from '../gate/index.ts';
+import { type GateRequest, isRedirect, isSuccess, type Reply } from '../gate/index.ts';
 import { URL_LIMIT } from '../limits.ts';
-import type { Entry, Forgotten, Offer, Skip, Store, Visit } from '../store/index.ts';
+import type { Entry, Forgotten, Offer, Skip, Store, StoredRun, Subject, Visit } from '../store/index.ts';
 import { tally, withoutQuote } from '../store/index.ts';
+import { linkHash } from '../urls.ts';
 import { clipped, sizeOf } from '../wording.ts';
 import { FROM_ROBOTS, type Harvest, type JobSource, type Lead, skipped } from './job.ts';
-import { type Site, Unanswered } from './site.ts';
+import { redirected, skipFor, skipForStatus } from './outcomes.ts';
+import type { Site } from './site.ts';
 import { replyOf } from './stored-site.ts';
+import { TRAP_KINDS } from './traps/families.ts';
+import type { Traps } from './traps/traps.ts';
 
 /** Turns one entry of the frontier into all that comes of it. It commits nothing. */
 export class Visitor {
   readonly #run: string;
+  readonly #plan: string;
+  readonly #traps: Map<JobSource, Traps | undefined>;
   readonly #site: Site;
   readonly #store: Store;
   readonly #sources: JobSource[];
@@ -31,10 +26,12 @@ export class Visitor {
   /** By origin, the fetch of the robots.txt that the run has on record. */
   readonly #obeyed = new Map<string, string>();
 
-  constructor(run: string, site: Site, store: Store, sources: JobSource[], token: string, forgotten: Forgotten) {
+  constructor(run: StoredRun, site: Site, store: Store, sources: JobSource[], token: string, forgotten: Forgotten) {
     this.#token = token;
     this.#forgotten = forgotten;
-    this.#run = run;
+    this.#run = run.id;
+    this.#plan = run.name;
+    this.#traps = new Map(sources.map((source) => [source, source.watchForTraps?.(run.startedAt)]));
     this.#site = site;
     this.#store = store;
     this.#sources = sources;
@@ -46,9 +43,19 @@ export class Visitor {
    */
   async *visit(entry: Entry, source: JobSource): AsyncGenerator<Visit> {
     const { task } = entry;
-    const { isFeed, ...request } = source.requestFor(new URL(entry.url), task);
+    const { isFeed, ...request } = source.requestFor(new URL(entry.url), entry);
     const { url } = request;
     if (this.#forgotten.hasUrl(entry.url)) return yield { entry, skip: skipped('forgotten') };
+    const traps = this.#traps.get(source);
+    const trap = entry.referrer && !entry.done && !task && traps?.ahead(url, entry.referrer);
+    if (trap) {
+      const name = JSON.stringify(['trap', TRAP_KINDS[trap]] satisfies Subject);
+      return yield {
+        entry,
+        skip: skipped('trap', TRAP_KINDS[trap]),
+        tallies: [{ source: source.name, name, count: 1, example: { url: entry.url } }],
+      };
+    }
     let reply: Reply;
     try {
       this.#site.throwIfStopped();
@@ -99,10 +106,16 @@ export class Visitor {
     // What an earlier process left out of a half-read feed is not known here.
     let holdsForgotten = !!entry.done && this.#forgotten.hasValues;
     for await (const { items, records: found, leads, tallies: counted, end } of source.read(fetched)) {
+      if (end?.movedTo)
+        return yield visitOf(
+          redirected({ ...reply, headers: { ...headers, location: end.movedTo } }, url, entry, source),
+        );
+      if (end?.sketch) traps?.learn(url, end.sketch);
       const records = found.filter(({ data }) => !this.#forgotten.hasRecord(data));
       holdsForgotten ||= records.length < found.length;
       const tallies = holdsForgotten ? counted.map(withoutQuote) : counted;
       const withheld = holdsForgotten ? 'forgotten' : end?.skip?.reason === 'reserved' ? 'reserved' : undefined;
+      const text = withheld ? undefined : end?.indexed;
       const start = position;
       position += records.length;
       const outcome: Partial<Visit> = {
@@ -111,11 +124,14 @@ export class Visitor {
           id: idOf(seed, start + index),
         })),
         offers: leads.map((lead) => offerOf(lead, entry, source)),
+        links: end?.isPage ? leads.flatMap((lead) => (lead.skip ? [] : linkHash(lead.url.href))) : undefined,
+        indexed: text && { ...text, plan: this.#plan, id: idOf(seed, -1) },
         ...(end ? { skip: end.skip, withholdsRaw: withheld } : { done: { items, records: position } }),
       };
       const read = end?.isPage ? [tally('pages', 1), tally('bytes', origin.size)] : [];
       yield visitOf(outcome, [
         ...read,
+        tally('indexed', Number(!!text)),
         tally('records', records.length),
         tally('forgotten', found.length - records.length),
         ...tallies,
@@ -139,7 +155,7 @@ export class Visitor {
     const mayShare = (this.#sources.length > 1 || entry.task || entry.depth === 0) && !entry.redirects?.cookieWasSet;
     if (!mayShare && !entry.done) return undefined;
     const asked = (name: string): string =>
-      JSON.stringify(this.#sources.find((source) => source.name === name)?.requestFor(request.url, entry.task).headers);
+      JSON.stringify(this.#sources.find((source) => source.name === name)?.requestFor(request.url, entry).headers);
     const answer = (await this.#store.frontier.earlierAnswers(this.#run, entry.url)).find((earlier) =>
       entry.done
         ? earlier.entry === entry.id
@@ -175,49 +191,4 @@ function offerOf({ url: { href, hostname }, task, skip, isLevel }: Lead, from: E
     };
   }
   return !skip && offer.depth > source.limits.depth ? { ...offer, skip: skipped('depth') } : offer;
-}
-
-/** The next hop goes through the frontier like any URL, so a page that two ways lead to is asked for once. */
-function redirected(reply: Reply, url: URL, entry: Entry, source: JobSource): Pick<Visit, 'skip' | 'redirect'> {
-  const { chain = [], cookieWasSet: before = false } = entry.redirects ?? {};
-  const cookieWasSet = before || !!reply.headers['set-cookie'];
-  const to = nextHop(chain, url, reply, cookieWasSet);
-  if (to instanceof FetchError) return { skip: skipped('dead', to.reason) };
-  const leadsTo = `it redirects to ${clipped(to.href, 200)}`;
-  if (sendsToLogin(url, to)) return { skip: skipped('login', leadsTo) };
-  const barred = source.barsRedirect(to, entry.task);
-  if (barred) return { skip: { ...barred, detail: leadsTo } };
-  const redirects = { chain: [...chain, entry.url], cookieWasSet };
-  const offer = {
-    source: source.name,
-    url: to.href,
-    host: to.hostname,
-    task: entry.task,
-    lineage: entry.lineage,
-    depth: entry.depth,
-    referrer: entry.referrer,
-    redirects,
-  };
-  return { redirect: { offer, ifLoop: skipped('dead', `${leadsTo}, in a loop`) } };
-}
-
-function skipForStatus(status: number): Visit['skip'] {
-  if (status === 401 || status === 403) return skipped('refused', `it answered ${status}`);
-  if (!isPassing(status, undefined)) return skipped('dead', `it answered ${status}`);
-  // A 500 is a broken page. These say that a good one can't be had just now.
-  const isUnavailable = [408, 429, 502, 503, 504].includes(status);
-  return { ...skipped(isUnavailable ? 'failed' : 'dead', `it answered ${status}, ${TRIES} times`), retry: true };
-}
-
-function skipFor(error: unknown): Visit['skip'] {
-  if (error instanceof Unanswered) return error.skip;
-  if (error instanceof RefusedError && (error.code === 'disallowed' || error.code === 'private-address')) {
-    return skipped(error.code, error.reason);
-  }
-  if (!(error instanceof FetchError) || error.code === 'unreachable') throw error;
-  if (error.code === 'too-large' || error.code === 'bad-url') return skipped('too-large', error.reason);
-  return {
-    ...skipped('failed', isPassing(undefined, error.code) ? `${error.reason}, ${TRIES} times` : error.reason),
-    retry: true,
-  };
 }

@@ -1,7 +1,7 @@
 export { checkTags, FORMATS } from '../documents/index.ts';
 export { type Extracted, type FieldRule, isEmpty, type Problem } from './fields.ts';
 export { type IterateOptions, iterateNodes, type XmlInput } from './iterate-nodes.ts';
-export { type Base, baseAt, type Link, linkTo, Page } from './page.ts';
+export { type Base, baseAt, type Link, linkTo, Page, refreshIn } from './page.ts';
 export { type Proposal, proposeFields } from './proposal.ts';
 export { formatsFor, type Part, Reader, type ReaderRules, type Reading } from './reader.ts';
 export { compileRegex } from './regex.ts';
@@ -15,5 +15,6 @@ export {
   selectorOf,
   type XPathOptions,
 } from './selector.ts';
+export { collapsed, isSetApart } from './text.ts';
 export { type Piece, type StoredDocument, searchFor, trace } from './trace.ts';
 export { convert, Doubt, type Money, VALUE_TYPES, type ValueType } from './values/convert.ts';

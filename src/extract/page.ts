@@ -21,7 +21,39 @@ const LINK_ATTRIBUTE = new Map([
   ['area', 'href'],
   ['frame', 'src'],
   ['iframe', 'src'],
+  ['link', 'href'],
 ]);
+
+/** The kinds of `<link>` that lead to a page, and not to a style or an icon. */
+const TO_A_PAGE =
+  /^(?:canonical|alternate|next|prev(?:ious)?|first|last|start|up|index|contents|search|help|author|license|copyright)$/;
+
+const relsOf = (element: TreeNode): string[] => element.attribute('rel')?.toLowerCase().split(/\s+/) ?? [];
+
+function leadsToPage(element: TreeNode): boolean {
+  if (element.name.qualified !== 'link') return true;
+  const rels = relsOf(element);
+  return (
+    rels.some((rel) => TO_A_PAGE.test(rel)) &&
+    !rels.includes('stylesheet') &&
+    /html|^$/i.test(element.attribute('type') ?? '')
+  );
+}
+
+/** Where a page sends its reader by itself, and after how long. */
+export interface Refresh {
+  seconds: number;
+  reference: string;
+}
+
+/** Reads `5; url=/next`, as a `<meta>` or a header has it. */
+export function refreshIn(content: string): Refresh | undefined {
+  const [, seconds, , reference] = /^\s*([\d.]+)[\s;,]+(?:url\s*=\s*)?(["']?)(.*?)\2?\s*$/is.exec(content) ?? [];
+  return reference ? { seconds: Number.parseInt(seconds ?? '', 10) || 0, reference } : undefined;
+}
+
+const isInside = (node: TreeNode | null, tag: string): boolean =>
+  !!node && (node.name.qualified === tag || isInside(node.parent, tag));
 
 export const baseAt = (url: string | undefined): Base => ({ resolve: (reference) => URL.parse(reference, url) });
 
@@ -57,19 +89,24 @@ export class Page implements Base {
   readonly root: TreeNode;
   /** The `name` and `content` of each `<meta>`, the name in lower case. */
   readonly meta: [name: string, content: string][] = [];
+  /** One that is only for browsers without scripts is a mere link, so it is given a delay. */
+  refresh: Refresh | undefined;
+  readonly text: string;
   readonly #linking: TreeNode[] = [];
   readonly #encoding: string;
   readonly #base: string | undefined;
 
-  constructor({ root, encoding }: HtmlDocument, url: string | undefined) {
+  constructor({ root, encoding, text }: HtmlDocument, url: string | undefined) {
     this.root = root;
+    this.text = text;
     this.#encoding = encoding;
     let base: string | undefined;
     for (let node = root.first; node; node = node.after(root)) {
       if (node.attributes.length === 0) continue;
       const tag = node.name.qualified;
       const name = tag === 'meta' && node.attribute('name');
-      if (LINK_ATTRIBUTE.has(tag)) this.#linking.push(node);
+      if (tag === 'meta' && node.attribute('http-equiv')?.trim().toLowerCase() === 'refresh') this.#noteRefresh(node);
+      if (LINK_ATTRIBUTE.has(tag) && leadsToPage(node)) this.#linking.push(node);
       else if (tag === 'base') base ??= node.attribute('href');
       else if (name) this.meta.push([name.trim().toLowerCase(), node.attribute('content') ?? '']);
     }
@@ -84,17 +121,19 @@ export class Page implements Base {
     return URL.parse(legacy ? reference.trim().replace(/^([^?#]*)(\?[^#]*)/, encode) : reference, this.#base);
   }
 
-  /** Every link and frame, each address once. */
-  links(): Link[] {
+  /** Every link and frame, or those with a `rel`, each address once. */
+  links(rel?: string): Link[] {
     const marked = new Map<string, boolean>();
     for (const element of this.#linking) {
       const reference = element.attribute(LINK_ATTRIBUTE.get(element.name.qualified) ?? '')?.split('#', 1)[0];
-      if (!reference) continue;
-      marked.set(
-        reference,
-        (marked.get(reference) ?? true) && /(?:^|\s)nofollow(?:\s|$)/i.test(element.attribute('rel') ?? ''),
-      );
+      if (!reference || (rel && !relsOf(element).includes(rel))) continue;
+      marked.set(reference, (marked.get(reference) ?? true) && relsOf(element).includes('nofollow'));
     }
     return [...marked].flatMap(([reference, nofollow]) => linkTo(this, reference, nofollow));
+  }
+
+  #noteRefresh(meta: TreeNode): void {
+    const refresh = refreshIn(meta.attribute('content') ?? '');
+    this.refresh ??= refresh && isInside(meta, 'noscript') ? { ...refresh, seconds: Infinity } : refresh;
   }
 }

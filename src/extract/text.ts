@@ -8,6 +8,8 @@ const APART = new Set(
    h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td th title tr ul`.split(/\s+/),
 );
 
+export const isSetApart = (tag: string): boolean => APART.has(tag);
+
 export const collapsed = (text: string): string => (/\s/.test(text) ? text.replace(/\s+/g, ' ').trim() : text);
 
 /**

@@ -15,9 +15,10 @@ const sorted = (words: string[]): string[] => [...new Set(words)].sort();
 function partsOf({ sources, checklist, pace }: Plan): Part[] {
   const hosts = sorted(sources.flatMap(({ start }) => start.map((url) => new URL(url).hostname)));
   const fields = sorted(
-    sources.flatMap((source) =>
-      Object.entries(source.fields).map(([name, { personal }]) => (personal ? `${name} (personal)` : name)),
-    ),
+    sources.flatMap((source) => [
+      ...Object.entries(source.fields).map(([name, { personal }]) => (personal ? `${name} (personal)` : name)),
+      ...(source.index ? ['the whole text'] : []),
+    ]),
   );
   const { kind = '', summary = '' } = checklist?.purpose ?? {};
   const { delay, concurrency, hours } = paceInNumbers(pace);

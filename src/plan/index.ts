@@ -6,5 +6,5 @@ export { type Pace, paceInNumbers } from './pace.ts';
 export { PlanError, type PlanProblem } from './problems.ts';
 export { isForApproval, type OpenQuestion, openQuestions, requireChecklist } from './questions.ts';
 export { type Plan, planJsonSchema, storablePlan } from './schema.ts';
-export type { Source } from './source.ts';
+export { type Source, waysOf } from './source.ts';
 export { bytesIn, dayIn, dayOf, durationIn } from './units.ts';

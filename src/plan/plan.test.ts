@@ -109,7 +109,7 @@ describe('a bad plan names the place, the cause and the mend', () => {
     ['/bot\n', '/bot\n  userAgent: Mozilla/5.0 (X11) Chrome/120 acme-prices\n', /borrows the name of a browser/],
     ['[https://shop.example/lamps/]', 'shop.example', /:19:12 .* Start it with https/],
     ['https://shop.example/lamps/', 'https://a:b@shop.example/', /password/],
-    ['follow: [{ css: a.next }]', 'follow: all', /:20:13 .* should be site, sitemaps, or a list of rules/],
+    ['follow: [{ css: a.next }]', 'follow: all', /:20:13 .* should be site, sitemaps, next, a rule/],
     ['css: .price', 'css: "//span"', /:25:21 .* looks like XPath/],
     ['css: .price', 'css: [data-price]', /Put the selector in quotes/],
     ['sku: { css: "::attr(data-sku)" }', 'sku: h2', /:24:12 .* should be a rule such as/],

@@ -44,5 +44,8 @@ export function planJsonSchema(): object {
     return { description, anyOf: [list, list.items] };
   };
   const { properties, ...rest } = JSON.parse(JSON.stringify(strict), lenient);
+  const { items } = properties.sources.anyOf[0];
+  items.required = items.required.filter((key: string) => key !== 'fields');
+  items.anyOf = [{ required: ['fields'] }, { required: ['index'] }];
   return { title: 'mannerly plan', ...rest, properties: { $schema: { type: 'string' }, ...properties } };
 }

@@ -15,7 +15,7 @@ import {
 import { didYouMean } from '../nearest.ts';
 import { listed } from '../wording.ts';
 import { headers } from './headers.ts';
-import { asList, count, expecting, flag, listOf, oneOf, optional, section, text, textLike } from './shapes.ts';
+import { count, expecting, flag, listOf, oneOf, optional, section, text, textLike } from './shapes.ts';
 import { bytesIn } from './units.ts';
 
 const RULE = 'a rule such as { css: h2 }';
@@ -108,13 +108,30 @@ const fields = z
     }
   });
 
-const FOLLOW = 'site, sitemaps, or a list of rules such as [{ css: a.next }]';
+const WAYS = ['site', 'sitemaps', 'next'] as const;
+const FOLLOW = 'site, sitemaps, next, a rule such as { css: a.next }, or a list of those';
+const way = () => z.enum(WAYS, { error: (issue) => expecting(FOLLOW)(issue) + didYouMean(String(issue.input), WAYS) });
+
+/** `site, sitemaps` is a list that has lost its brackets. */
+function asWays(input: unknown): unknown {
+  if (typeof input === 'string' && /,|\sand\s/i.test(input)) return asWays(input.split(/,|\sand\s/i));
+  const tidy = (one: unknown): unknown => (typeof one === 'string' ? one.trim().toLowerCase() : one);
+  return typeof input === 'string' ? tidy(input) : [input].flat().map(tidy);
+}
+
 const follow = z.preprocess(
-  (input) => (typeof input === 'string' ? input.trim().toLowerCase() : asList(input)),
-  z.union([z.enum(['site', 'sitemaps']), z.array(rule(RULE_KEYS)).meta({ orOne: true })], {
-    error: expecting(FOLLOW),
+  asWays,
+  z.union([way(), z.array(z.union([way(), rule(RULE_KEYS)], { error: expecting(FOLLOW) })).meta({ orOne: true })], {
+    error: (issue) => expecting(FOLLOW)(issue) + didYouMean(String(issue.input), WAYS),
   }),
 );
+
+/** What a source follows, however `follow` is written. */
+export function waysOf({ follow: written }: { follow?: z.output<typeof follow> | undefined }) {
+  const all = [written ?? []].flat();
+  const [site = false, sitemaps = false, next = false] = WAYS.map((word) => all.includes(word));
+  return { site, sitemaps, next, rules: all.filter((one) => typeof one !== 'string') };
+}
 
 function isLocale(locale: string): boolean {
   try {
@@ -128,13 +145,11 @@ const size = z.union([z.int().min(1), textLike('a size such as 200 MB', (bytes) 
   error: expecting('a size such as 200 MB'),
 });
 
-const limits = optional(
-  section({
-    pages: optional(count(1)).describe('The most pages to read.'),
-    depth: optional(count(0)).describe('The most links to follow from a start URL.'),
-    bytes: optional(size).describe('The most to read in all, such as 200 MB.'),
-  }),
-);
+const LIMITS = {
+  pages: optional(count(1)).describe('The most pages to read.'),
+  depth: optional(count(0)).describe('The most links to follow from a start URL.'),
+  bytes: optional(size).describe('The most to read in all, such as 200 MB.'),
+};
 
 /** What a spider shares with a source. */
 export const spiderSettings = section({
@@ -142,7 +157,7 @@ export const spiderSettings = section({
   startUrls: optional(listOf(startUrl, 'a URL')),
   sitemapUrls: optional(listOf(startUrl, 'a URL')),
   requestHeaders: optional(headers),
-  limits,
+  limits: optional(section(LIMITS)),
 });
 
 const { column, ...EACH_KEYS } = RULE_KEYS;
@@ -163,15 +178,23 @@ const each = rule(
   [...Object.keys(EACH_KEYS), 'tag'],
 );
 
-export const source = section({
+const written = section({
   name: text('a name').describe('Receipts and summaries call the source by this name.'),
   start: listOf(startUrl, 'a URL or a list of URLs').describe('The pages to begin with.'),
   follow: optional(follow).describe(
-    'site: every link on the same origin. sitemaps: what its sitemaps list. Or rules that select links. Default: none.',
+    'site: every link on the same origin. sitemaps: what its sitemaps list. next: rel=next. Or rules that select links, or a list of any. Default: none.',
   ),
   match: patterns().describe('Path patterns, as in robots.txt, of the pages to take records from. Default: all.'),
   exclude: patterns().describe('Path patterns of the pages to leave unvisited.'),
-  limits,
+  limits: optional(
+    section({
+      ...LIMITS,
+      repeats: optional(count(1)).describe(
+        'How many pages in a row may bring nothing new before they count as a trap. Default: 50.',
+      ),
+    }),
+  ),
+  index: optional(flag()).describe("Indexes each page's title, headings and main text, for search."),
   format: optional(oneOf(FORMATS)).describe('Default: told by the start of each document, and by its type.'),
   each: optional(each).describe(
     'What is one record: a rule, or { tag } for XML that is streamed. Default: a page, or a row.',
@@ -192,7 +215,7 @@ export const source = section({
   headers: optional(headers).describe(
     "Request headers for the start URLs' origins. A value may read variables of the environment.",
   ),
-  fields: fields.describe('What to collect: a name and a rule for each field.'),
+  fields: fields.describe('What to collect: a name and a rule for each field. With index, the default is the title.'),
 }).check(({ value, issues }) => {
   if (issues.length > 0) return;
   const formats = formatsFor(value);
@@ -200,9 +223,16 @@ export const source = section({
     const kinds = [...new Set([...Object.keys(value.each ?? {}), ...Object.values(value.fields).map(kindOf)])];
     const message = `${listed(kinds, 'and')} cannot read ${formats.length > 0 ? value.format : 'one document'}. css and xpath are for HTML and XML, tag for XML, structured for HTML, json for JSON, and column for CSV.`;
     issues.push({ code: 'custom', input: value, path: [formats.length > 0 ? 'format' : 'fields'], message });
+  } else if (value.index && (!formats.includes('html') || (value.format ?? 'html') !== 'html')) {
+    issues.push({
+      code: 'custom',
+      input: value,
+      path: ['index'],
+      message: 'is for web pages, and this source reads none.',
+    });
   } else if (value.strictNamespaces) {
     try {
-      new Reader({ ...value, links: Array.isArray(value.follow) ? value.follow : [] });
+      new Reader({ ...value, links: waysOf(value).rules });
     } catch (error) {
       issues.push({ code: 'custom', input: value, path: ['strictNamespaces'], message: `${messageOf(error)}.` });
     }
@@ -218,5 +248,14 @@ export const source = section({
     });
   });
 });
+
+/** A source that indexes needs no fields. Its records then list its pages. */
+function withTitleIfOnlyIndexed(input: unknown): unknown {
+  const { index, fields: given } = (input ?? {}) as { index?: unknown; fields?: object | null };
+  const lacksFields = flag().safeParse(index).data && Object.keys(given ?? {}).length === 0;
+  return lacksFields ? { ...(input as object), fields: { title: { css: 'title' } } } : input;
+}
+
+export const source = z.preprocess(withTitleIfOnlyIndexed, written);
 
 export type Source = z.output<typeof source>;

@@ -1,7 +1,8 @@
 // The report's sections on how the site was treated.
+
 import type { Audit } from '../audit/index.ts';
 import { type Plan, paceInNumbers } from '../plan/index.ts';
-import { byWeight, SKIP_REASONS, type Store, type StoredRun } from '../store/index.ts';
+import { about, byWeight, SKIP_REASONS, type Store, type StoredRun, type TalliedRun } from '../store/index.ts';
 import { clipped, counted, figure, momentOf, spanOf } from '../wording.ts';
 import { bar, type Content, code, html, type Markup, more, table, terms, theirs } from './markup.ts';
 import { plotsOf } from './plots.ts';
@@ -9,6 +10,7 @@ import type { Traffic } from './traffic.ts';
 
 const MOST_BREACHES = 20;
 const MOST_HOSTS = 6;
+const MOST_DEAD_LINKS = 1000;
 const MOST_LINES = 400;
 
 const STATUSES: Record<number, string> = {
@@ -113,7 +115,7 @@ export function requestsOf({ byHost, statuses }: Traffic, run: StoredRun): Conte
   ];
 }
 
-export async function skippedOf(store: Store, run: StoredRun): Promise<Content> {
+export async function skippedOf(store: Store, run: TalliedRun): Promise<Content> {
   const rows = (await store.frontier.skipped(run.id))
     .sort(byWeight)
     .map(({ source, reason, atStart, count, examples }) => [
@@ -124,5 +126,21 @@ export async function skippedOf(store: Store, run: StoredRun): Promise<Content> 
           html`<p>${code(clipped(url, 200))} ${detail && html`<span class="quiet">${theirs(detail)}</span>`}</p>`,
       ),
     ]);
-  return rows.length > 0 ? table(['Why', 'URLs', 'Such as'], rows) : html`<p>Nothing.</p>`;
+  const traps = about(run.tallies, 'trap').map(({ subject: [kind], count, example }) => [
+    kind,
+    count,
+    code(clipped(example.url, 200)),
+  ]);
+  const dead = (await store.frontier.deadLinks(run.id, MOST_DEAD_LINKS + 1)).map(
+    ({ url, detail, pages, linkedFrom }) => [
+      html`${code(clipped(url, 200))}<p class="quiet">${theirs(detail)}</p>`,
+      [linkedFrom.map((page) => html`<p>${code(clipped(page, 200))}</p>`), more(pages - linkedFrom.length)],
+    ],
+  );
+  return [
+    rows.length > 0 ? table(['Why', 'URLs', 'Such as'], rows) : html`<p>Nothing.</p>`,
+    traps.length > 0 && html`<h3>Traps</h3>${table(['Kind', 'URLs', 'Such as'], traps)}`,
+    dead.length > 0 &&
+      html`<h3>${dead.length > MOST_DEAD_LINKS ? `The first ${figure(MOST_DEAD_LINKS)} dead links` : 'Dead links'}</h3>${table(['Link', 'On'], dead.slice(0, MOST_DEAD_LINKS))}`,
+  ];
 }

@@ -1,4 +1,5 @@
 import type { Evidence, HeaderMap, Holder } from '../gate/index.ts';
+import type { IndexedPage } from './pages.ts';
 import type { NewRecord } from './records.ts';
 import type { Skip, SkipGroup, SkipReason } from './skips.ts';
 import type { Tally } from './tallies.ts';
@@ -66,6 +67,9 @@ export interface Visit {
   withholdsRaw?: 'forgotten' | 'reserved' | undefined;
   records?: NewRecord[];
   offers?: Offer[];
+  /** The `linkHash` of each link that is followed, new or not, so that a dead one can be traced to its pages. */
+  links?: number[] | undefined;
+  indexed?: IndexedPage | undefined;
   tallies?: Tally[];
 }
 
@@ -88,6 +92,15 @@ export interface Fate {
   reason: SkipReason | null;
   detail: string | null;
   status: number | null;
+}
+
+export interface DeadLink {
+  url: string;
+  /** What it answered. */
+  detail: string;
+  /** How many pages link to it, straight or through a redirect; and the first ten of them. */
+  pages: number;
+  linkedFrom: string[];
 }
 
 export interface Frontier {
@@ -113,5 +126,7 @@ export interface Frontier {
   waiting(run: string): Promise<{ host: string; count: number }[]>;
   /** The URLs at an origin that the run has asked for, or would have. */
   urls(run: string, origin: string): AsyncIterable<string>;
+  /** The first so many, in the order that they were found. */
+  deadLinks(run: string, most: number): Promise<DeadLink[]>;
   skipped(run: string): Promise<SkipGroup[]>;
 }

@@ -4,6 +4,7 @@ export type * from './frontier.ts';
 export * from './history.ts';
 export { type LoggedFetch, linesIn } from './log.ts';
 export { isPartOfStore, openStore, storeExists, storeLocation } from './open.ts';
+export type * from './pages.ts';
 export type * from './records.ts';
 export type * from './runs.ts';
 export * from './skips.ts';

@@ -66,8 +66,8 @@ export interface OpenedRun {
 export interface Runs {
   /** Joins the plan's unfinished run, or begins `fresh`. An unfinished run that is not joined is closed as `replaced`. */
   open(fresh: NewRun, starts: Offer[], restart: boolean): Promise<OpenedRun>;
-  /** Notes the outcome, unless the run is finished already, and gives the one that stands. It is finished if nothing waits. */
-  close(id: string, outcome: string, now: number): Promise<string>;
+  /** Notes the outcome, unless the run is finished already. It is finished if nothing waits. */
+  close(id: string, outcome: string, now: number): Promise<void>;
   /** The newest first. */
   list(name?: string): Promise<StoredRun[]>;
   /** The oldest first. */

@@ -9,6 +9,7 @@ export const SKIP_REASONS = {
   dead: 'dead',
   'too-large': 'over a limit',
   'private-address': 'at a private address',
+  trap: 'in a trap',
   'not-stored': 'without a stored copy',
   nofollow: 'marked nofollow',
   'other-format': 'in another format',

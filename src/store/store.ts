@@ -1,9 +1,11 @@
 // What every store does, in the domain's words. Times are milliseconds since 1970.
+
 import type { Clock } from '../clock.ts';
 import type { HostState, Memory, Spool } from '../gate/index.ts';
 import type { Forgotten } from './forgotten.ts';
 import type { Frontier } from './frontier.ts';
 import type { Log } from './log.ts';
+import type { Pages } from './pages.ts';
 import type { Records } from './records.ts';
 import type { Runs } from './runs.ts';
 
@@ -44,6 +46,7 @@ export interface Store {
   /** The time that every process on the store goes by. */
   readonly clock: Clock;
   readonly log: Log;
+  readonly pages: Pages;
   readonly records: Records;
   readonly deletion: Deletion;
   readonly raws: Raws;

@@ -18,6 +18,9 @@ export type Counter =
   | 'fruitful'
   /** Pages where `follow` has rules, and they found no link. */
   | 'deadEnds'
+  /** Pages that were put in the index, and pages that asked not to be. */
+  | 'indexed'
+  | 'noindex'
   /** Records that were left out, since they hold a forgotten value. */
   | 'forgotten'
   /** Answers that needed no request, answers that were a 304, and the bytes of both. */
@@ -38,6 +41,7 @@ export type Subject =
   | [kind: 'problem', field: string, problem: string]
   /** `each` found nothing. */
   | [kind: 'barren']
+  | [kind: 'trap', what: string]
   | [kind: 'warning', message: string]
   | [kind: 'error', callback: string, message: string];
 

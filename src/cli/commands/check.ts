@@ -27,7 +27,9 @@ function grouped(open: OpenQuestion[]): Line[] {
 function readyToSend(plan: Plan, open: OpenQuestion[], due: string): Line[] {
   const some = (words: string[]): string => clipped(listed([...new Set(words)], 'and'), 200);
   const hosts = some(plan.sources.flatMap(({ start }) => start.map((url) => new URL(url).host)));
-  const fields = some(plan.sources.flatMap((source) => Object.keys(source.fields)));
+  const fields = some(
+    plan.sources.flatMap(({ fields, index }) => [...Object.keys(fields), ...(index ? ['the whole text'] : [])]),
+  );
   return open.map(
     ({ who, message }) =>
       `To ${who}: we plan to collect ${fields} from ${hosts} (${plan.name}). ${message} Please answer by ${due}.`,

@@ -5,7 +5,7 @@ import { compileRegex, Queries } from '../../extract/index.ts';
 import { linesOf, withoutCredentials } from '../../gate/index.ts';
 import { PAGE_LIMIT, STREAM_LIMIT } from '../../limits.ts';
 import { bytesIn, headersToSend } from '../../plan/index.ts';
-import type { Skip, Task } from '../../store/index.ts';
+import type { Entry, Skip, Task } from '../../store/index.ts';
 import { clipped, sizeOf } from '../../wording.ts';
 import { type Basket, harvest } from '../basket.ts';
 import { type Fetched, type Harvest, type Job, type JobSource, type Lead, SITEMAP, skipped } from '../job.ts';
@@ -64,7 +64,7 @@ class SpiderSource implements JobSource {
     this.#queries = new Queries(spider);
   }
 
-  requestFor(url: URL, task: Task | undefined): ReturnType<JobSource['requestFor']> {
+  requestFor(url: URL, { task }: Entry): ReturnType<JobSource['requestFor']> {
     const isFeed = task?.callback === SITEMAP || this.#readsAsFeed(task);
     return {
       url,

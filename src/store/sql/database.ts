@@ -1,6 +1,8 @@
 // What the store does is written once, as generators of statements. SQLite runs one in a single go, and PostgreSQL
 // waits for each statement. The SQL is what both understand, with `$1`, `= ANY($1)` and row locks as PostgreSQL has them.
+
 import type { Clock } from '../../clock.ts';
+import type { Query, Words } from '../pages.ts';
 
 export type Parameter = string | number | null | Uint8Array | readonly string[] | readonly number[];
 
@@ -11,7 +13,15 @@ export type Statement =
 /** Work on the database that gives a `Result`. It may be begun again after a fault, so it changes nothing else. */
 export type Steps<Result> = Generator<Statement, Result, unknown>;
 
+/** Each database has a full-text index of its own kind. An entry goes when its row of `pages` does. */
+export interface WordIndex {
+  add(page: number, words: Words): Steps<unknown>;
+  /** Rows of `pages`, the best first. */
+  find(plan: string, query: Query, inTitle: boolean, most: number): Steps<{ seq: number }[]>;
+}
+
 export interface Database {
+  readonly words: WordIndex;
   /** The time that every process on the database goes by. */
   readonly clock: Clock;
   read<Result>(steps: Steps<Result>): Promise<Result>;
@@ -64,7 +74,7 @@ export async function* inBatches<Row>(db: Database, after: Pager<Row>): AsyncGen
 }
 
 /** The same within a transaction. */
-export function* eachRow<Row>(after: Pager<Row>, work: (row: Row) => Steps<unknown>): Steps<void> {
+export function* eachRow<Row>(after: Pager<Row>, work: (row: Row) => Steps<unknown> | undefined): Steps<void> {
   for (let rows = yield* after(undefined); rows.length > 0; rows = yield* after(rows.at(-1)))
-    for (const row of rows) yield* work(row);
+    for (const row of rows) yield* work(row) ?? [];
 }

@@ -12,6 +12,7 @@ const ROBOTS_HISTORY = 32 * DAY;
 /** Of a fetch: its run is gone, and no living one has read what it brought. */
 export const STRAY = `fetches.run IS NOT NULL AND fetches.run NOT IN (SELECT id FROM runs)
   AND NOT EXISTS (SELECT 1 FROM records WHERE fetch_id = fetches.id)
+  AND NOT EXISTS (SELECT 1 FROM pages WHERE fetch_id = fetches.id)
   AND fetches.id IN (SELECT id FROM fetches EXCEPT SELECT fetch_id FROM frontier)`;
 
 /** A run that some process is at work on is left for the next purge. */
@@ -25,7 +26,7 @@ function* purge(now: number): Steps<Purged> {
   const purged = { runs: 0, records: 0, rawCopies: 0 };
   for (const { id } of yield* expiredRuns(now)) {
     purged.records += yield* change('DELETE FROM records WHERE run = $1', id);
-    for (const table of ['frontier', 'queues', 'tallies', 'obeyed', 'definitions'])
+    for (const table of ['pages', 'frontier', 'queues', 'tallies', 'obeyed', 'definitions'])
       yield* change(`DELETE FROM ${table} WHERE run = $1`, id);
     purged.runs += yield* change('DELETE FROM runs WHERE id = $1', id);
   }
@@ -51,13 +52,13 @@ function* purge(now: number): Steps<Purged> {
 const log = (at: number, cause: string, about: object): Steps<number> =>
   change('INSERT INTO deletions (at, cause, about) VALUES ($1, $2, $3)', at, cause, JSON.stringify(about));
 
-/** Drops the raw copy that a fetch brought, if there is a reason to. A reserved one stays if a record of another plan needs it. */
-export function* withhold(fetch: string, why: Visit['withholdsRaw']): Steps<void> {
+/** Drops the raw copy that a fetch brought, if there is a reason to. A reserved one stays if a record of another plan needs it. Gives whether there was. */
+export function* withhold(fetch: string, why: Visit['withholdsRaw']): Steps<boolean> {
   const raw = yield* get<{ id: number; hash: string; at: number; barred: number }>(
     'SELECT raws.id, hash, barred, ended_at AS at FROM fetches JOIN raws ON raws.id = raw WHERE fetches.id = $1',
     fetch,
   );
-  if (!raw) return;
+  if (!raw) return false;
   if (why === 'forgotten' || raw.barred) {
     if (yield* eraseRaw(raw.hash, true)) yield* log(raw.at, 'withhold', { rawCopies: 1 });
   } else if (
@@ -66,6 +67,7 @@ export function* withhold(fetch: string, why: Visit['withholdsRaw']): Steps<void
   ) {
     yield* eraseRaw(raw.hash, false);
   }
+  return !!why || !!raw.barred;
 }
 
 export function sqlDeletion(db: Database): Deletion {

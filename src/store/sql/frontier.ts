@@ -2,6 +2,7 @@ import type { EarlierAnswer, Entry, Fate, Frontier, Lease } from '../frontier.ts
 import type { SkipGroup } from '../skips.ts';
 import { Counters } from './counters.ts';
 import { all, change, type Database, fromJson, get, inBatches, LIGHT, type Steps, toJson } from './database.ts';
+import { deadLinks } from './dead-links.ts';
 import { keyOfUrl, spellingOf } from './keys.ts';
 import { wayFrom } from './redirects.ts';
 import { committer, holds } from './visits.ts';
@@ -154,6 +155,7 @@ export function sqlFrontier(db: Database): Frontier {
       );
       for await (const rows of batches) for (const { url } of rows) if (url.startsWith(`${origin}/`)) yield url;
     },
+    deadLinks: (run, most) => deadLinks(db, run, most),
     skipped: (run) => db.read(skipped(run)),
   };
 }

@@ -13,6 +13,8 @@ export interface Dialect {
   small: string;
   /** The kind of index that takes text of any length. */
   ofAnyLength: string;
+  /** Makes the full-text index of `pages`. */
+  wordIndex: string;
 }
 
 export const newerFormat = (store: string, version: number): MannerlyError =>
@@ -25,7 +27,16 @@ export const newerFormat = (store: string, version: number): MannerlyError =>
  * Each entry takes the schema from the version before it to its own, and the format's version counts them.
  * An entry that has been released is never edited. Times are milliseconds since 1970; JSON is marked.
  */
-export const migrationsFor = ({ serial, integer, text, bytes, strict, small, ofAnyLength }: Dialect): string[] => [
+export const migrationsFor = ({
+  serial,
+  integer,
+  text,
+  bytes,
+  strict,
+  small,
+  ofAnyLength,
+  wordIndex,
+}: Dialect): string[] => [
   `
   -- A plan's row is locked while one of its runs is opened.
   CREATE TABLE plans (name ${text} PRIMARY KEY) ${small};
@@ -169,6 +180,7 @@ export const migrationsFor = ({ serial, integer, text, bytes, strict, small, ofA
     detail ${text},
     fetch_id ${text},
     revalidated_at ${integer},
+    links ${bytes}, -- the hash of each, as a little-endian double
     UNIQUE (run, page, source, errand)
   ) ${strict};
   CREATE INDEX frontier_waiting ON frontier (run, host, (redirects IS NULL), retried, depth, id) WHERE state = 'waiting';
@@ -198,5 +210,24 @@ export const migrationsFor = ({ serial, integer, text, bytes, strict, small, ofA
   ) ${strict};
   CREATE INDEX records_by_run ON records (run, seq);
   CREATE INDEX records_by_fetch ON records (fetch_id);
+
+  -- The pages that can be searched, each as the last run to read it has found it.
+  CREATE TABLE pages (
+    seq ${serial},
+    id ${text} NOT NULL UNIQUE,
+    plan ${text} NOT NULL,
+    source ${text} NOT NULL,
+    page ${text} NOT NULL,
+    run ${text} NOT NULL,
+    fetch_id ${text} NOT NULL REFERENCES fetches (id),
+    revalidated_at ${integer},
+    digest ${text} NOT NULL,
+    canonical ${text},
+    title ${text} NOT NULL,
+    body ${text} NOT NULL,
+    UNIQUE (plan, source, page)
+  ) ${strict};
+  CREATE INDEX pages_by_fetch ON pages (fetch_id);
+  ${wordIndex}
   `,
 ];

@@ -44,10 +44,11 @@ export function* keepRaw({ hash, size, bytes }: RawCopy): Steps<number | null> {
   return id;
 }
 
-/** Deletes a raw copy's bytes and what the cache knows of it. Its hash stays. Gives whether it had any bytes. */
+/** Deletes a raw copy's bytes and what the cache and the index know of it. Its hash stays. Gives whether it had any bytes. */
 export function* eraseRaw(hash: string, forGood: boolean): Steps<boolean> {
   const id = (yield* rowOf(hash))?.id ?? null;
   yield* change('DELETE FROM copies WHERE url IN (SELECT url FROM fetches WHERE raw = $1)', id);
+  yield* change('DELETE FROM pages WHERE fetch_id IN (SELECT id FROM fetches WHERE raw = $1)', id);
   yield* change(`UPDATE raws SET erased = 1${forGood ? ', barred = 1' : ''} WHERE id = $1`, id);
   return (yield* change('DELETE FROM chunks WHERE raw = $1', id)) > 0;
 }

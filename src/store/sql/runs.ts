@@ -60,7 +60,7 @@ function* open(fresh: NewRun, starts: Offer[], restart: boolean): Steps<OpenedRu
   return { run, definition: kept?.seq ?? 0, ...(!joined && unfinished && { replaced: unfinished }) };
 }
 
-function* close(id: string, outcome: string, now: number): Steps<string> {
+function* close(id: string, outcome: string, now: number): Steps<void> {
   const waits = yield* get('SELECT 1 FROM queues WHERE run = $1 AND waiting > 0 LIMIT 1', id);
   yield* change(
     'UPDATE runs SET outcome = $2, finished_at = $3 WHERE id = $1 AND finished_at IS NULL',
@@ -68,7 +68,6 @@ function* close(id: string, outcome: string, now: number): Steps<string> {
     outcome,
     waits ? null : now,
   );
-  return (yield* get<{ outcome: string }>('SELECT outcome FROM runs WHERE id = $1', id))?.outcome ?? outcome;
 }
 
 export function sqlRuns(db: Database): Runs {

@@ -4,6 +4,7 @@ import { sqlDeletion } from './deletion.ts';
 import { sqlFrontier } from './frontier.ts';
 import { sqlLog } from './log.ts';
 import { changeHost, sqlMemory } from './memory.ts';
+import { sqlPages } from './pages.ts';
 import { sqlRaws } from './raws.ts';
 import { sqlRecords } from './records.ts';
 import { sqlRuns } from './runs.ts';
@@ -15,6 +16,7 @@ export function sqlStore(db: Database): Store {
     frontier: sqlFrontier(db),
     log: sqlLog(db),
     memory: sqlMemory(db),
+    pages: sqlPages(db),
     raws: sqlRaws(db),
     records: sqlRecords(db),
     runs: sqlRuns(db),

@@ -35,6 +35,16 @@ export function* rawsHolding(pattern: RegExp): Steps<string[]> {
     "SELECT id, hash FROM raws WHERE id NOT IN (SELECT raw FROM fetches WHERE purpose = 'robots' AND raw IS NOT NULL)",
   );
   for (const { id, hash } of raws) if (yield* rawHolds(id, pattern)) hashes.push(hash);
+  // Markup may split a value that the index has whole.
+  yield* eachRow<{ seq: number; text: string; hash: string }>(
+    (last) =>
+      all(
+        `SELECT pages.seq, title || ' ' || body AS text, hash FROM pages JOIN fetches ON fetches.id = fetch_id JOIN raws ON raws.id = raw
+         WHERE pages.seq > $1 ORDER BY pages.seq LIMIT 64`,
+        last?.seq ?? 0,
+      ),
+    ({ text, hash }) => void (text.search(pattern) >= 0 && hashes.push(hash)),
+  );
   return hashes;
 }
 
@@ -44,6 +54,7 @@ const blankedJson = (json: string, pattern: RegExp): string =>
 
 /** Where a site's words are kept, and what becomes of a row that holds the value there. */
 const PLACES: [table: string, key: string, columns: Record<string, 'delete' | 'text' | 'json'>][] = [
+  ['pages', 'seq', { page: 'delete', canonical: 'delete' }],
   ['copies', 'seq', { copy: 'delete' }],
   [
     'frontier',

@@ -1,11 +1,15 @@
 // A page is one transaction. This is that transaction.
+
 import type { Lease, Visit } from '../frontier.ts';
 import { Counters } from './counters.ts';
+import type { WordIndex } from './database.ts';
 import { change, type Database, get, insert, type Steps, toJson } from './database.ts';
+import { packLinks } from './dead-links.ts';
 import { withhold } from './deletion.ts';
 import { pageOf } from './keys.ts';
 import { keepEvidence } from './memory.ts';
 import { keepOffers } from './offers.ts';
+import { keepPage } from './pages.ts';
 import { closesLoop, keepRedirect } from './redirects.ts';
 
 /** The lock keeps the lease from passing to another until the transaction ends. */
@@ -18,11 +22,11 @@ export function* holds({ run, host, token }: Lease): Steps<boolean> {
   ));
 }
 
-function* keepVisit(lease: Lease, visit: Visit, counters: Counters): Steps<boolean> {
+function* keepVisit(words: WordIndex, lease: Lease, visit: Visit, counters: Counters): Steps<boolean> {
   const { entry, evidence, origin, redirect, done, records = [], offers = [], tallies = [] } = visit;
   const { run } = lease;
   if (evidence) yield* keepEvidence(evidence);
-  if (origin && !done) yield* withhold(origin.fetch, visit.withholdsRaw);
+  const isWithheld = origin && !done && (yield* withhold(origin.fetch, visit.withholdsRaw));
   if (!(yield* holds(lease))) return false;
   const skip: Visit['skip'] =
     redirect && (yield* closesLoop(run, entry, redirect.offer)) ? redirect.ifLoop : visit.skip;
@@ -30,10 +34,10 @@ function* keepVisit(lease: Lease, visit: Visit, counters: Counters): Steps<boole
   const state = done ? 'waiting' : skip?.retry ? 'retry' : skip ? 'skipped' : 'done';
   const wasWaiting = yield* change(
     `UPDATE frontier SET state = CASE WHEN $2 = 'retry' AND retried = 1 THEN 'skipped' ELSE $2 END, reason = $3, detail = $4,
-       fetch_id = $5, revalidated_at = $6, leads_to = $7, done = $8
+       fetch_id = $5, revalidated_at = $6, leads_to = $7, done = $8, links = $9
      WHERE id = $1 AND state = 'waiting'`,
     ...[entry.id, state, skip?.reason ?? null, skip?.detail ?? null, fetch, revalidatedAt],
-    ...[redirect ? pageOf(redirect.offer) : null, toJson(done)],
+    ...[redirect ? pageOf(redirect.offer) : null, toJson(done), packLinks(visit.links)],
   );
   if (!wasWaiting) return true;
   if (!done) counters.addWaiting(entry.host, -1);
@@ -53,19 +57,20 @@ function* keepVisit(lease: Lease, visit: Visit, counters: Counters): Steps<boole
       ];
     }),
   );
+  if (visit.indexed && !isWithheld) yield* keepPage(words, run, visit, visit.indexed);
   yield* keepOffers(run, offers, counters);
   if (redirect && !skip) yield* keepRedirect(run, redirect.offer, counters);
   for (const tally of tallies) counters.addTally(tally);
   return true;
 }
 
-function* keepVisits(visits: [Lease, Visit][]): Steps<boolean[]> {
+function* keepVisits(words: WordIndex, visits: [Lease, Visit][]): Steps<boolean[]> {
   const counters = new Map<string, Counters>();
   const results: boolean[] = [];
   for (const [lease, visit] of visits) {
     const own = counters.get(lease.run) ?? new Counters(lease.run);
     counters.set(lease.run, own);
-    results.push(yield* keepVisit(lease, visit, own));
+    results.push(yield* keepVisit(words, lease, visit, own));
   }
   for (const own of counters.values()) yield* own.write();
   return results;
@@ -81,7 +86,7 @@ export function committer(db: Database): (lease: Lease, visit: Visit) => Promise
     };
     const work = (): Steps<boolean[]> => {
       close();
-      return keepVisits(visits);
+      return keepVisits(db.words, visits);
     };
     return { visits, results: db.write(work).finally(close) };
   }

@@ -4,6 +4,7 @@ import { MannerlyError } from '../../errors.ts';
 import { type Database, type Parameter, type Statement, type Steps, storable } from '../sql/database.ts';
 import { migrationsFor, newerFormat } from '../sql/migrations.ts';
 import { isBusy, storeError } from './errors.ts';
+import { DROP_DELETED_WORDS, sqliteWords, WORD_INDEX } from './words.ts';
 
 type Connection = InstanceType<typeof DatabaseSync>;
 type Prepared = ReturnType<Connection['prepare']>;
@@ -27,6 +28,7 @@ const MIGRATIONS = migrationsFor({
   strict: 'STRICT',
   small: 'STRICT, WITHOUT ROWID',
   ofAnyLength: '',
+  wordIndex: WORD_INDEX,
 });
 
 /** There is one writer at a time, so no row needs a lock. */
@@ -48,6 +50,7 @@ const bound = (value: Parameter): string | number | null | Uint8Array =>
 /** The only file that knows the driver. */
 export class SqliteDatabase implements Database {
   readonly clock = systemClock;
+  readonly words = sqliteWords;
   readonly #connection: Connection;
   readonly #file: string;
   readonly #statements = new Map<string, Prepared>();
@@ -86,7 +89,7 @@ export class SqliteDatabase implements Database {
   async rewrite(): Promise<boolean> {
     this.#flush();
     try {
-      this.#connection.exec('VACUUM');
+      this.#connection.exec(`${DROP_DELETED_WORDS}; VACUUM`);
       return this.#prepared('PRAGMA wal_checkpoint(TRUNCATE)').all()[0]?.busy === 0;
     } catch (error) {
       if (isBusy(error)) return false;

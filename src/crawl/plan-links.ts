@@ -1,0 +1,37 @@
+// Which links of a document a plan's source follows.
+import { baseAt, type Link, linkTo, type Page, refreshIn } from '../extract/index.ts';
+import { header } from '../gate/index.ts';
+import type { waysOf } from '../plan/index.ts';
+import type { Fetched } from './job.ts';
+import { linkedBy } from './link-header.ts';
+import { withoutSession, withoutTracking } from './parameters.ts';
+
+export const tidied = (url: URL, sessions?: Set<string>): URL => withoutSession(withoutTracking(url), sessions);
+
+const inHeader = ({ url, headers }: Fetched, relation: string): Link[] =>
+  linkedBy(headers, relation).flatMap((reference) => linkTo(baseAt(url.href), reference));
+
+/** Where the page sends its reader, unless that is to itself. */
+export function refreshOf(
+  { url, headers }: Fetched,
+  page: Page | undefined,
+): (Link & { isAtOnce: boolean }) | undefined {
+  const refresh = page && (refreshIn(header(headers, 'refresh') ?? '') ?? page.refresh);
+  const [link] = refresh ? linkTo(page, refresh.reference) : [];
+  return link && link.url.href !== url.href ? { ...link, isAtOnce: refresh?.seconds === 0 } : undefined;
+}
+
+export const canonicalOf = (fetched: Fetched, page: Page): URL | undefined =>
+  [...inHeader(fetched, 'canonical'), ...page.links('canonical')][0]?.url;
+
+/** Those that `site` and `next` stand for. */
+export function linksByWord(ways: ReturnType<typeof waysOf>, fetched: Fetched, page: Page | undefined): Link[] {
+  if (!ways.site) return ways.next ? [...inHeader(fetched, 'next'), ...(page?.links('next') ?? [])] : [];
+  const refresh = refreshOf(fetched, page);
+  return [
+    ...(page?.links() ?? []),
+    ...(refresh ? [refresh] : []),
+    ...inHeader(fetched, 'next'),
+    ...inHeader(fetched, 'canonical'),
+  ];
+}

@@ -1,0 +1,68 @@
+import { quickHash } from '../../quick-hash.ts';
+import { Recent } from '../../recent.ts';
+import { familyOf, growsByRepeating, multiplies, type TrapKind, yearIn } from './families.ts';
+
+/** Pages in a row that bring nothing new, by default. */
+const REPEATS = 50;
+/** No event is known this many years ahead. */
+const HORIZON = 10;
+
+interface Streak {
+  /** Pages that have brought something new, in all; and those in a row that have not. */
+  fresh: number;
+  stale: number;
+  /** The longest such row. */
+  longest: number;
+}
+
+/**
+ * Watches one source for traps. A link is only ever left if the page that holds it brought nothing new, so a chain of
+ * honest pages is followed to its end whatever goes on around it. A resumed run learns it all again, in a few requests.
+ */
+export class Traps {
+  readonly #repeats: number;
+  readonly #lastYear: number;
+  readonly #met = new Recent<number>(200_000);
+  readonly #stalePages = new Recent<number>(100_000);
+  readonly #sessionPages = new Recent<number>(100_000);
+  #streaks = new Map<string, Streak>();
+
+  constructor(now: number, repeats = REPEATS) {
+    this.#repeats = repeats;
+    this.#lastYear = new Date(now).getUTCFullYear() + HORIZON;
+  }
+
+  /** The kind of trap that a link leads on into, if it does. */
+  ahead(to: URL, referrer: string): TrapKind | undefined {
+    const from = URL.parse(referrer);
+    if (!from) return undefined;
+    if (growsByRepeating(from, to)) return 'segments';
+    const family = familyOf(to);
+    if (!family) return undefined;
+    const { kind, name, page = '' } = family;
+    if (kind === 'calendar' && yearIn(to) > this.#lastYear && familyOf(from)?.name === name) return kind;
+    const { fresh = 0, longest = 0 } = this.#streaks.get(name) ?? {};
+    if (kind === 'session')
+      return fresh === 0 && longest >= this.#repeats / 10 && this.#sessionPages.has(quickHash(page)) ? kind : undefined;
+    // Paging may pass through a long stretch that other views have shown already, or that holds only links.
+    const isWeak = kind === 'filters' ? !multiplies(from, to) : kind === 'paging' && fresh < 2;
+    return longest >= this.#repeats * (isWeak ? 20 : 1) && this.#stalePages.has(quickHash(referrer)) ? kind : undefined;
+  }
+
+  learn(url: URL, sketch: number[]): void {
+    const family = familyOf(url);
+    if (!family) return;
+    const isFresh = sketch.filter((part) => this.#met.add(part)).length > 0;
+    // Only a page that comes again under another id tells what the id is.
+    if (family.page !== undefined && this.#sessionPages.add(quickHash(family.page))) return;
+    if (this.#streaks.size > 100_000) this.#streaks = new Map([...this.#streaks].filter(([, { stale }]) => stale > 1));
+    const { fresh = 0, stale = 0, longest = 0 } = this.#streaks.get(family.name) ?? {};
+    this.#streaks.set(
+      family.name,
+      isFresh
+        ? { fresh: fresh + 1, stale: 0, longest }
+        : { fresh, stale: stale + 1, longest: Math.max(longest, stale + 1) },
+    );
+    if (!isFresh) this.#stalePages.add(quickHash(url.href));
+  }
+}

@@ -1,0 +1,2 @@
+export { pageTextOf } from './page-text.ts';
+export { type Hit, search } from './search.ts';

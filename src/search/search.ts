@@ -1,0 +1,86 @@
+import type { FoundPage, Query, Store } from '../store/index.ts';
+import { pageKey } from '../urls.ts';
+import { loosened, queryOf } from './query.ts';
+import { type Mark, snippetOf } from './snippet.ts';
+import { spacedWordsOf } from './words.ts';
+
+export interface Hit {
+  url: string;
+  title: string;
+  snippet: string;
+  /** The stretches of the snippet that match, in UTF-16 units. */
+  marks: Mark[];
+  /** `mannerly why` takes its id. */
+  receipt: {
+    id: string;
+    fetchedAt: string;
+    status: number;
+    revalidatedAt?: string;
+    run: string;
+    raw: string;
+    source: string;
+  };
+}
+
+type Candidate = Omit<FoundPage, 'text'>;
+
+/** Room for the pages that turn out to be one. */
+const SPARE = 50;
+
+/** A title's first part is what the page is called, and the rest is its gloss and its site. The nearer that is to the query, the lower. */
+function distanceOf({ title }: Candidate, query: Query): number {
+  const name = spacedWordsOf(title.split(/\s[-–—|·:]\s|[:｜]\s?/, 1)[0] ?? '');
+  if (name === query.map(([form]) => form).join(' ')) return 0;
+  return query.every((forms) => forms.some((form) => ` ${name} `.includes(` ${form} `))) ? 1 : 2;
+}
+
+/** A page is left out if the one that it calls canonical is a hit too, or if a better hit has the very same text. */
+function distinct(pages: Candidate[]): Candidate[] {
+  const byUrl = new Map(pages.map((page) => [pageKey(page.url), page]));
+  const originalOf = (page: Candidate): Candidate => {
+    const named = byUrl.get(pageKey(page.canonical ?? ''));
+    return named?.title === page.title && (named.canonical ?? named.url) === page.canonical ? named : page;
+  };
+  const byText = new Map<string, Candidate>();
+  for (const page of pages.map(originalOf)) if (!byText.has(page.digest)) byText.set(page.digest, page);
+  return [...byText.values()];
+}
+
+async function ranked(store: Store, plan: string, query: Query, limit: number): Promise<Candidate[]> {
+  if (query.length === 0) return [];
+  const most = 2 * limit + SPARE;
+  const byTitle = await store.pages.find(plan, query, { inTitle: true, most });
+  const best = byTitle
+    .map((page) => ({ page, distance: distanceOf(page, query) }))
+    .sort((a, b) => a.distance - b.distance)
+    .map(({ page }) => page);
+  const isEnough = distinct(best).length >= limit;
+  return distinct(
+    isEnough ? best : [...best, ...(await store.pages.find(plan, query, { inTitle: false, most }))],
+  ).slice(0, limit);
+}
+
+/** The pages that have every word and phrase. Those that have them in their titles come first. */
+export async function search(store: Store, plan: string, typed: string, limit: number): Promise<Hit[]> {
+  let query = queryOf(typed);
+  let pages = await ranked(store, plan, query, limit);
+  if (pages.length === 0 && loosened(typed) !== typed) {
+    query = queryOf(loosened(typed));
+    pages = await ranked(store, plan, query, limit);
+  }
+  const hits: Hit[] = [];
+  for (const { seq, id, url, title, fetchedAt, status, revalidatedAt, run, raw, source } of pages) {
+    const inText = snippetOf(await store.pages.textOf(seq), query);
+    const times = {
+      fetchedAt: new Date(fetchedAt).toISOString(),
+      ...(revalidatedAt !== null && { revalidatedAt: new Date(revalidatedAt).toISOString() }),
+    };
+    hits.push({
+      url,
+      title,
+      ...(inText.marks.length > 0 ? inText : snippetOf(`${title}\n${inText.snippet}`, query)),
+      receipt: { id, ...times, status, run, raw: `sha256:${raw}`, source },
+    });
+  }
+  return hits;
+}

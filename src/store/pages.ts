@@ -1,0 +1,40 @@
+// The index for search. A plan has one, which each of its runs brings up to date.
+import type { StoredRecord } from './records.ts';
+
+/** Words as the search layer makes them, with a space between each two. */
+export interface Words {
+  title: string;
+  headings: string;
+  text: string;
+}
+
+export interface PageText {
+  title: string;
+  text: string;
+  words: Words;
+  /** Of the title and the text. */
+  digest: string;
+  canonical: string | null;
+}
+
+export interface IndexedPage extends PageText {
+  plan: string;
+  /** Its receipt's. */
+  id: string;
+}
+
+/** A page must have each term, in any one of its forms. A form is one word, or several in a row. */
+export type Query = string[][];
+
+/** It has a receipt, as a record does. Its `data` holds its title. */
+export type FoundPage = StoredRecord & Omit<PageText, 'words'>;
+
+export interface Pages {
+  count(plan: string): Promise<number>;
+  /** The best first, without their text. `inTitle` takes only those whose title matches. */
+  find(plan: string, query: Query, terms: { inTitle: boolean; most: number }): Promise<Omit<FoundPage, 'text'>[]>;
+  textOf(seq: number): Promise<string>;
+  startingWith(prefix: string, most: number): Promise<StoredRecord[]>;
+  /** Drops what a finished run has shown to be gone. Gives how many pages that was. */
+  prune(plan: string, run: string, isDone: boolean): Promise<number>;
+}

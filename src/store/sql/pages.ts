@@ -1,0 +1,80 @@
+import type { Visit } from '../frontier.ts';
+import type { FoundPage, IndexedPage, Pages } from '../pages.ts';
+import { all, change, type Database, get, type Parameter, type Steps, type WordIndex } from './database.ts';
+import { keyOfUrl } from './keys.ts';
+
+/** A page whose words are as they were only gets its new receipt. */
+export function* keepPage(index: WordIndex, run: string, { entry, origin }: Visit, page: IndexedPage): Steps<void> {
+  const { plan, id, digest, canonical, title, text, words } = page;
+  const key = [plan, entry.source, keyOfUrl(entry.url)];
+  const row = [...key, digest, id, run, origin?.fetch ?? null, origin?.revalidatedAt ?? null, canonical];
+  const isUnchanged = yield* change(
+    `UPDATE pages SET id = $5, run = $6, fetch_id = $7, revalidated_at = $8, canonical = $9
+     WHERE plan = $1 AND source = $2 AND page = $3 AND digest = $4`,
+    ...row,
+  );
+  if (isUnchanged) return;
+  yield* change('DELETE FROM pages WHERE plan = $1 AND source = $2 AND page = $3', ...key);
+  const added = yield* get<{ seq: number }>(
+    `INSERT INTO pages (plan, source, page, digest, id, run, fetch_id, revalidated_at, canonical, title, body)
+     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING seq`,
+    ...[...row, title, text],
+  );
+  yield* index.add(added?.seq ?? 0, words);
+}
+
+function* pagesWhere(condition: string, ...parameters: Parameter[]): Steps<Omit<FoundPage, 'text'>[]> {
+  const rows = yield* all<FoundPage>(
+    `SELECT pages.seq, pages.id, pages.run, source, fetch_id AS "fetch", revalidated_at AS "revalidatedAt", digest, canonical, title,
+       url, started_at AS "fetchedAt", status, hash AS raw
+     FROM pages JOIN fetches ON fetches.id = fetch_id JOIN raws ON raws.id = fetches.raw WHERE ${condition}`,
+    ...parameters,
+  );
+  return rows.map((row) => ({
+    ...row,
+    data: JSON.stringify({ title: row.title }),
+    problems: null,
+    place: null,
+    rule: 'index',
+  }));
+}
+
+/** Of an entry that is joined with its fetch: the site may well have the page, and the run could not read it. */
+const UNREAD = "(reason IN ('failed', 'limit', 'not-stored') OR (reason = 'dead' AND coalesce(status, 0) >= 500))";
+const ENTRIES = 'frontier LEFT JOIN fetches ON fetches.id = frontier.fetch_id WHERE frontier.run = $2';
+const SAME_PAGE = 'frontier.page = pages.page AND frontier.source = pages.source';
+
+function* prune(plan: string, run: string, isDone: boolean): Steps<number> {
+  if (!(yield* get('SELECT 1 FROM pages WHERE plan = $1 AND run != $2 LIMIT 1', plan, run))) return 0;
+  // A page that no link led to is gone, unless the link may be on one that was not read: a sitemap, or one that the index has.
+  const isWhole =
+    isDone &&
+    !(yield* get(
+      `SELECT 1 FROM ${ENTRIES} AND ${UNREAD}
+         AND (reason = 'limit' OR errand != '' OR EXISTS (SELECT 1 FROM pages WHERE plan = $1 AND ${SAME_PAGE})) LIMIT 1`,
+      ...[plan, run],
+    ));
+  const isSettled = `EXISTS (SELECT 1 FROM ${ENTRIES} AND ${SAME_PAGE} AND (state = 'done' OR NOT ${UNREAD}))`;
+  return yield* change(
+    `DELETE FROM pages WHERE plan = $1 AND run != $2 ${isWhole ? '' : `AND ${isSettled}`}`,
+    plan,
+    run,
+  );
+}
+
+export function sqlPages(db: Database): Pages {
+  return {
+    count: async (plan) =>
+      (await db.read(get<{ count: number }>('SELECT count(*) AS count FROM pages WHERE plan = $1', plan)))?.count ?? 0,
+    async find(plan, query, { inTitle, most }) {
+      const best = (await db.read(db.words.find(plan, query, inTitle, most))).map(({ seq }) => seq);
+      const pages = new Map((await db.read(pagesWhere('pages.seq = ANY($1)', best))).map((page) => [page.seq, page]));
+      return best.flatMap((seq) => pages.get(seq) ?? []);
+    },
+    textOf: async (seq) =>
+      (await db.read(get<{ body: string }>('SELECT body FROM pages WHERE seq = $1', seq)))?.body ?? '',
+    startingWith: (prefix, most) =>
+      db.read(pagesWhere(`pages.id >= $1 AND pages.id < $2 ORDER BY pages.id LIMIT ${most}`, prefix, `${prefix}g`)),
+    prune: (plan, run, isDone) => db.write(() => prune(plan, run, isDone)),
+  };
+}

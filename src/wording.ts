@@ -43,3 +43,14 @@ export const printable = (text: string): string =>
 
 /** Stands for the value of a field that is marked personal. */
 export const MASK = '[personal]';
+
+/** A database's URL without its password, before the `@` or in the query. */
+export const withoutPassword = (url: string): string =>
+  url
+    .replace(/([?&])(?:ssl)?password=[^&]*&?/gi, '$1')
+    .replace(/[?&]$/, '')
+    .replace(/^([^:]*:\/\/[^:@/]*):.*@/s, '$1@');
+
+/** The last defence, for a message that quotes what was typed. */
+export const withoutPasswords = (text: string): string =>
+  text.replace(/postgres(?:ql)?:\/\/[^\s'"]+/gi, withoutPassword);

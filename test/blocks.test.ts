@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { mannerly } from './support/command.ts';
-import { query, scratch } from './support/folders.ts';
+import { scratch } from './support/folders.ts';
 import { planOf, writePlan } from './support/plans.ts';
 import { inTurn, page, serve } from './support/site.ts';
+import { query } from './support/stores.ts';
 
 test.each([
   ['a block', { status: 403, headers: { 'cf-mitigated': 'challenge' } }, 4, /challenge from Cloudflare/],

@@ -1,4 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
@@ -6,15 +5,16 @@ import { DAY } from '../src/clock.ts';
 import { openStore } from '../src/store/index.ts';
 import { mannerly } from './support/command.ts';
 import { world } from './support/crawl.ts';
-import { query } from './support/folders.ts';
+import { scratch } from './support/folders.ts';
 import { planOf, writePlan } from './support/plans.ts';
 import { html, redirect } from './support/site.ts';
+import { allBytesIn, query } from './support/stores.ts';
 
 const SECRET = 'kestrel@mail.example';
 
 /** Whether the text is in the store's files, or in any body that can be unpacked from them. */
 async function holds(store, text) {
-  if (readdirSync(store).some((file) => readFileSync(join(store, file)).includes(text))) return true;
+  if (allBytesIn(store).includes(Buffer.from(text).toString('latin1'))) return true;
   const chunks = query(store, 'SELECT data FROM chunks');
   return chunks.some(({ data }) => brotliDecompressSync(data).includes(text));
 }
@@ -25,7 +25,7 @@ const people = {
   fields: { email: { css: 'b', personal: true }, age: { css: 'i', type: 'number' } },
 };
 const emails = ({ all }) => all.map(({ email }) => email);
-const run = async (store, ...words) => mannerly(store, [...words, '--store', store]);
+const run = async (store, ...words) => mannerly(scratch(), [...words, '--store', store]);
 
 describe('forget', () => {
   test.each([
@@ -117,12 +117,12 @@ describe('forget', () => {
   });
 
   test("a plan's file is enough, where the store has no run of it", async () => {
-    const { store, crawl, site } = await world({ '/': html(rowsOf(SECRET)) });
+    const { store, folder, crawl, site } = await world({ '/': html(rowsOf(SECRET)) });
     await crawl({ name: 'other' });
     await run(
       store,
       'forget',
-      writePlan(store, planOf({ ...people, start: [site.url()] })),
+      join(folder, writePlan(folder, planOf({ ...people, start: [site.url()] }))),
       '--where',
       `email=${SECRET}`,
     );

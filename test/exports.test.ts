@@ -10,8 +10,8 @@ import { expect, test } from 'vitest';
 import { WARCParser } from 'warcio';
 import { jsonLines } from './support/command.ts';
 import { lately, world } from './support/crawl.ts';
-import { query } from './support/folders.ts';
 import { html, page, redirect } from './support/site.ts';
+import { query } from './support/stores.ts';
 
 const ITEMS = [
   { name: '=SUM(A1:A9)', n: -4.5, price: '-3.20 EUR', day: '2026-03-04', ok: true, tags: ['a', 'ב'], any: 1, id: 1 },
@@ -43,7 +43,7 @@ async function exported(items = ITEMS, fields = FIELDS) {
   const { all } = await made.crawl({ source: { follow: null, each: { json: '$[*]' }, fields } });
   const to = async (name, ...flags) => ({
     ...(await made.command('export', 'test', '--out', `out/${name}`, ...flags)),
-    file: join(made.store, 'out', name),
+    file: join(made.folder, 'out', name),
   });
   return { ...made, all, to };
 }
@@ -122,7 +122,7 @@ test('what is personal is masked in every format, and WARC is refused', async ()
 });
 
 test("past a spreadsheet's limits it says so", async () => {
-  const { to, store } = await exported([{ name: 'x'.repeat(40_000) }], { name: FIELDS.name });
+  const { to, store, folder } = await exported([{ name: 'x'.repeat(40_000) }], { name: FIELDS.name });
   const long = await to('a.xlsx');
   expect(long.stderr).toMatch(/holds 32,767 characters, and 1 value ran past that, such as name in record \w{16}/);
   expect((await readSheet(long.file))[1][0]).toBe(`${'x'.repeat(32_766)}…`);
@@ -135,21 +135,21 @@ test("past a spreadsheet's limits it says so", async () => {
     code: 0,
     stderr: expect.stringContaining('a spreadsheet will leave the rest out'),
   });
-  expect(readdirSync(join(store, 'out')).sort()).toEqual(['a.xlsx', 'b.csv']);
+  expect(readdirSync(join(folder, 'out')).sort()).toEqual(['a.xlsx', 'b.csv']);
 });
 
 test('an export that fails midway leaves the file that was there', async () => {
-  const { to, store } = await exported();
+  const { to, store, folder } = await exported();
   const { file } = await to('a.warc');
   writeFileSync(file, 'before');
   query(store, 'DELETE FROM chunks');
   expect(await to('a.warc')).toMatchObject({ code: 2, stderr: expect.stringContaining('is missing') });
-  expect([readdirSync(join(store, 'out')), readFileSync(file, 'utf8')]).toEqual([['a.warc'], 'before']);
+  expect([readdirSync(join(folder, 'out')), readFileSync(file, 'utf8')]).toEqual([['a.warc'], 'before']);
 });
 
 test.each(['a.warc', 'a.warc.gz'])('%s holds each exchange, and the copies that a 304 stood for', async (name) => {
   const body = '<title>é</title>';
-  const { crawl, command, site, store, clock } = await world(
+  const { crawl, command, site, folder, clock } = await world(
     {
       '/': page('/old', '/dead', '/picture'),
       '/old': redirect('/new'),
@@ -166,7 +166,7 @@ test.each(['a.warc', 'a.warc.gz'])('%s holds each exchange, and the copies that 
   const { all } = await crawl();
   await command('export', 'test', '--out', name);
   const records = [];
-  for await (const record of new WARCParser(createReadStream(join(store, name)))) {
+  for await (const record of new WARCParser(createReadStream(join(folder, name)))) {
     const payload = Buffer.from(await record.readFully(true));
     const path = record.warcTargetURI?.replace(site.origin, '');
     records.push({ record, path, payload, brief: `${record.warcType} ${path} ${record.httpHeaders?.statusCode}` });

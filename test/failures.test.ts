@@ -4,9 +4,10 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileS
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jsonLines, MAIN, mannerly, start } from './support/command.ts';
-import { query, scratch } from './support/folders.ts';
+import { scratch } from './support/folders.ts';
 import { planOf, writePlan } from './support/plans.ts';
 import { cutShort, freePort, html, page, paths, serve } from './support/site.ts';
+import { query } from './support/stores.ts';
 
 function expectFailure({ code, stderr }, exitCode, message) {
   expect(stderr).toMatch(message);

@@ -7,10 +7,11 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { mannerly } from './support/command.ts';
-import { allBytesIn, scratch } from './support/folders.ts';
+import { scratch } from './support/folders.ts';
 import { program } from './support/outside.ts';
 import { planOf, writePlan } from './support/plans.ts';
 import { page, serve } from './support/site.ts';
+import { allBytesIn } from './support/stores.ts';
 
 const openssl = program('openssl');
 

@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { DAY } from '../src/clock.ts';
 import { jsonLines } from './support/command.ts';
 import { lately, world } from './support/crawl.ts';
-import { query } from './support/folders.ts';
 import { writePlan } from './support/plans.ts';
 import { html, page, redirect, robots } from './support/site.ts';
+import { query } from './support/stores.ts';
 
 const BROKEN = { fields: { price: { css: '.cost' } } };
 const MENDED = { fields: { price: { css: '.price' } } };
@@ -23,7 +23,7 @@ async function shop(source = {}) {
   const first = await made.crawl({ source: { ...BROKEN, ...source } });
   const asked = made.site.log.length;
   const replay = async (plan, ...flags) => {
-    const result = await made.command('replay', writePlan(made.store, plan), ...flags);
+    const result = await made.command('replay', writePlan(made.folder, plan), ...flags);
     expect(made.site.log).toHaveLength(asked);
     return result;
   };

@@ -4,9 +4,9 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { openBrowser } from './support/browser.ts';
 import { lately, world } from './support/crawl.ts';
-import { query } from './support/folders.ts';
 import { program } from './support/outside.ts';
 import { html, inTurn, page, robots } from './support/site.ts';
+import { query } from './support/stores.ts';
 
 const executablePath = program('chromium');
 const SCRIPT = '<script>document.title="owned"</script><img src="/beacon" onerror=alert(1)>';
@@ -37,7 +37,7 @@ async function reported() {
     lately(),
   );
   for (let run = 0; run < 2; run += 1) await made.crawl({ source, pace: { delay: '2s' } });
-  return { ...made, file: join(made.store, 'test-report.html') };
+  return { ...made, file: join(made.folder, 'test-report.html') };
 }
 
 test.skipIf(!executablePath)(
@@ -55,7 +55,7 @@ test.skipIf(!executablePath)(
     const textOf = (id) => tab.locator(`#${id}`).innerText();
     for (const id of ['robots', 'samples', 'changes']) expect(await textOf(id)).toContain(SCRIPT);
     expect(await textOf('checklist')).toMatch(/Test the crawler.*At least 2 s between requests/s);
-    expect(await textOf('skipped')).toMatch(/disallowed by robots.txt.*line 2: Disallow: \/cart/s);
+    expect(await textOf('skipped')).toMatch(/Disallowed by robots.txt.*line 2: Disallow: \/cart/s);
     expect(await textOf('changes')).toMatch(/1 added, 0 removed, 1 changed.*10 EUR → 12 EUR/s);
     expect(await textOf('fields')).toMatch(/price.*2\s+1/s);
     expect(await textOf('requests')).toMatch(/404 Not found\s+1/);

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import {
   type CrawlOptions,
   crawlPlan,
@@ -9,10 +8,10 @@ import {
 } from '../crawl/index.ts';
 import { type CollectedRecord, type RecordOptions, recordsOf } from '../export/index.ts';
 import { loadPlan, type Plan } from '../plan/index.ts';
-import { openStore, storeLocation } from '../store/index.ts';
+import { fixedLocation, openStore, storeLocation } from '../store/index.ts';
 
 export interface RunOptions extends CrawlOptions {
-  /** The store's folder. Default: `MANNERLY_STORE`, or else `./.mannerly`. */
+  /** The store's folder, or a `postgres://` URL. Default: `MANNERLY_STORE`, or else `./.mannerly`. */
   store?: string | undefined;
 }
 
@@ -55,13 +54,13 @@ async function runIn(
   work: (location: string) => ReturnType<typeof crawlPlan>,
 ): Promise<Run> {
   const location = storeLocation(given);
-  const folder = resolve(location);
+  const fixed = fixedLocation(location);
   const { run, summary } = await work(location);
   return {
     id: run.id,
     summary,
     async *records(recordOptions) {
-      const store = await openStore(folder, { create: false });
+      const store = await openStore(fixed, { create: false });
       try {
         yield* recordsOf(store, run, recordOptions);
       } finally {

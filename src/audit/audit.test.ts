@@ -2,8 +2,9 @@ import { cpSync } from 'node:fs';
 import { brotliCompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { opened, world } from '../../test/support/crawl.ts';
-import { query, scratch } from '../../test/support/folders.ts';
+import { scratch } from '../../test/support/folders.ts';
 import { html, inTurn, page, paths, redirect, robots } from '../../test/support/site.ts';
+import { query } from '../../test/support/stores.ts';
 import { DAY, HOUR } from '../clock.ts';
 import { audit } from './index.ts';
 

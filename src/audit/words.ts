@@ -21,8 +21,10 @@ export const nameOfChange = ({ key, url }: Change): string =>
         .join(' ')
     : url;
 
-export const ruleChangeInWords = ({ field, old, new: now }: RuleChange): string =>
-  `${field ?? 'the choice of records'} ${old === null ? `is new: ${now}` : now === null ? `is gone; it was ${old}` : `was ${old}, and is now ${now}`}`;
+export const ruleChangeInWords = ({ source, field, old, new: now }: RuleChange): string =>
+  field === null && (old === null || now === null)
+    ? `the source ${source} is ${old === null ? 'new' : 'gone'}`
+    : `${field ?? 'the choice of records'} ${old === null ? `is new: ${now}` : now === null ? `is gone; it was ${old}` : `was ${old}, and is now ${now}`}`;
 
 export const countsInWords = ({ counts: { added, removed, changed, unchanged, unreached } }: Diff): string =>
   `${figure(added)} added, ${figure(removed)} removed, ${figure(changed)} changed, ${figure(unchanged)} unchanged` +

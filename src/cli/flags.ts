@@ -1,13 +1,17 @@
 import { Option } from 'commander';
+import { withoutPassword } from '../wording.ts';
 
 export const storeFlag = (): Option =>
-  new Option('--store <folder>', 'the store (default: $MANNERLY_STORE, or ./.mannerly)');
+  new Option('--store <where>', 'a folder or a postgres:// URL (default: $MANNERLY_STORE, or ./.mannerly)');
 
 export const outFlag = (): Option =>
   new Option('-o, --out <file>', 'write to a .jsonl, .csv, .xlsx, .parquet or .warc file; - is standard output');
 
 export const formatFlag = (): Option =>
-  new Option('--format <format>', "jsonl, csv, xlsx, parquet or warc (default: by the file's ending, or jsonl)");
+  new Option(
+    '--format <format>',
+    "jsonl, csv, xlsx, parquet, warc or warc.gz (default: by the file's ending, or jsonl)",
+  );
 
 export const jsonFlag = (): Option => new Option('--json', 'print JSON');
 
@@ -29,7 +33,7 @@ export function commandLine(words: string[], store?: string): string {
   const quoted = (word: string): string =>
     /^[\p{L}\p{N}_./:=@-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
   const program = process.env.npm_command ? 'npx mannerly' : 'mannerly';
-  return [program, ...[...words, ...(store ? ['--store', store] : [])].map(quoted)].join(' ');
+  return [program, ...[...words, ...(store ? ['--store', withoutPassword(store)] : [])].map(quoted)].join(' ');
 }
 
 /** An argument as a URL with no fragment, if it is a whole http or https one. */

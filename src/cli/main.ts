@@ -29,6 +29,7 @@ const program = new Command('mannerly')
   .version(VERSION)
   .showHelpAfterError('Add --help to see the usage.')
   .addHelpText('after', examples('demo', 'run lamps.yaml --out lamps.csv'))
+  .configureOutput({ outputError: (text) => tell(text.trimEnd()) })
   .exitOverride();
 
 for (const add of [

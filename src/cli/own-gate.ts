@@ -1,4 +1,5 @@
 // The few requests that a command makes outside a run.
+import { systemClock } from '../clock.ts';
 import { MannerlyError } from '../errors.ts';
 import {
   FetchError,
@@ -11,7 +12,7 @@ import {
   sendsToLogin,
 } from '../gate/index.ts';
 import { type Identity, isContact, type Pace, paceInNumbers } from '../plan/index.ts';
-import { openStore, storeExists, storeLocation } from '../store/index.ts';
+import { mayExist, openStore, storeLocation } from '../store/index.ts';
 
 /** mannerly's own name. `otherwise` stands where the user has given no contact. */
 export function ownIdentity(contact: string | undefined, otherwise: string): Identity {
@@ -27,12 +28,14 @@ export async function withGate<Result>(
 ): Promise<Result> {
   // A store knows of blocks and waits. But a question should not leave one behind, unless it is asked to.
   const location = storeLocation(storeFlag);
-  const store = storeFlag || storeExists(location) ? await openStore(location, { create: true }) : undefined;
+  const store = storeFlag || mayExist(location) ? await openStore(location, { create: true }) : undefined;
+  const clock = store?.clock ?? systemClock;
   const gate = new Gate({
     identity,
     pace: paceInNumbers(pace),
     memory: store?.memory ?? new PassingMemory(),
-    since: Date.now(),
+    clock,
+    since: clock.now(),
   });
   try {
     return await use(gate);

@@ -5,7 +5,7 @@ import { setFlagsFromString } from 'node:v8';
 import { MannerlyError } from '../errors.ts';
 import { didYouMean } from '../nearest.ts';
 import type { Plan } from '../plan/index.ts';
-import { openStore, type Store, type StoredRun, storeExists, storeLocation } from '../store/index.ts';
+import { mayExist, openStore, type Store, type StoredRun, storeLocation } from '../store/index.ts';
 import { listed } from '../wording.ts';
 import { commandLine } from './flags.ts';
 
@@ -54,7 +54,7 @@ export async function planToRun(argument: string, location: string): Promise<Pla
       `That is a URL, not a plan. "${commandLine(['init', argument])}" writes a plan to start from.`,
     );
   }
-  if (namesFile(argument) || !storeExists(location)) return loadPlan(argument);
+  if (namesFile(argument) || !mayExist(location)) return loadPlan(argument);
   const { definition, layout } = await withStore(location, (store) => findRun(store, argument));
   if (layout.some(({ isOpen }) => isOpen))
     throw new MannerlyError('bad-usage', `${argument} is a spider, whose code is not in the store. Run its program.`);

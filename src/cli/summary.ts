@@ -60,7 +60,7 @@ function indexLines({ index }: RunSummary): string[] {
     [
       counted(pages, 'page'),
       noindex > 0 && `${figure(noindex)} left out as noindex`,
-      dropped > 0 && `${figure(dropped)} dropped as gone`,
+      dropped > 0 && `${figure(dropped)} taken out since the last run`,
     ]
       .filter(Boolean)
       .join('; '),
@@ -106,7 +106,7 @@ function savedLines({ saved: { requests, notModified, bytes } }: RunSummary): st
     requests > 0 && `${counted(requests, 'request')} by stored copies`,
     notModified > 0 && `${counted(notModified, 'download')} by 304s`,
   ];
-  return requests + notModified > 0 ? [`${ways.filter(Boolean).join(' and ')}: ${sizeOf(bytes)}`] : [];
+  return bytes > 0 ? [`${ways.filter(Boolean).join(' and ')}: ${sizeOf(bytes)}`] : [];
 }
 
 function leftLines({ waiting, hosts }: RunSummary): string[] {
@@ -127,17 +127,22 @@ export function summaryLines(summary: RunSummary, took: number): Line[] {
   const isSingle = fields.every(({ source }) => source === fields[0]?.source);
   const labelOf = (source: string): string => (isSingle ? '' : `${source}: `);
   const sections = {
-    Fetched: [
+    [requests > 0 ? 'Fetched' : 'Read']: [
       `${counted(pages, 'page')} and ${counted(records, 'record')}, in ${counted(requests, 'request')} (${sizeOf(bytes)})`,
     ],
     Saved: savedLines(summary),
     Indexed: indexLines(summary),
     Skipped: skipLines(summary, labelOf),
     Dead: deadLines(summary),
-    Traps: summary.traps.map(
-      ({ source, kind, count, url }) =>
-        `${labelOf(source)}${kind}: ${counted(count, 'URL')}, such as ${clipped(url, 200)}`,
-    ),
+    Traps: [
+      ...summary.traps.map(
+        ({ source, kind, count, url }) =>
+          `${labelOf(source)}${kind}: ${counted(count, 'URL')}, such as ${clipped(url, 200)}`,
+      ),
+      ...(summary.skipped.some(({ reason }) => reason === 'trap')
+        ? ['If pages that you want lie beyond, raise limits.repeats.']
+        : []),
+    ],
     Fields: fieldLines(summary, labelOf),
     Changed: summary.collapses.map(
       ({ source, message }) =>

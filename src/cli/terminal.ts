@@ -1,7 +1,7 @@
 import { writeError } from '../disk.ts';
 import { codeOf } from '../errors.ts';
 import { safeJson } from '../json.ts';
-import { printable } from '../wording.ts';
+import { printable, withoutPasswords } from '../wording.ts';
 
 export const isTerminal = (stream: NodeJS.WriteStream): boolean => !!stream.isTTY && process.env.TERM !== 'dumb';
 
@@ -23,7 +23,7 @@ export function painted(line: Line, stream: NodeJS.WriteStream): string {
 
 /** Writes lines for the user, on standard error. */
 export function tell(...lines: Line[]): void {
-  process.stderr.write(lines.map((line) => `${painted(line, process.stderr)}\n`).join(''));
+  process.stderr.write(withoutPasswords(lines.map((line) => `${painted(line, process.stderr)}\n`).join('')));
 }
 
 /** Writes data, as it is, on standard output. A reader who has left is an `EPIPE`, which ends the command quietly. */

@@ -69,7 +69,7 @@ export class Basket {
     this.#leads.push(lead);
   }
 
-  count(subject: Subject, example?: Omit<Example, 'url'>): void {
+  count(subject: Subject, example?: Partial<Example>): void {
     const name = JSON.stringify(subject);
     const known = this.#subjects.get(name);
     if (known) known.count += 1;

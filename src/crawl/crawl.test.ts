@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { collect, world } from '../../test/support/crawl.ts';
-import { query } from '../../test/support/folders.ts';
 import { cutShort, html, inTurn, page, paths, redirect, robots, serve } from '../../test/support/site.ts';
+import { query } from '../../test/support/stores.ts';
 
 describe('records', () => {
   const SHOP = '<li data-sku=a><b>1.299,00 €</b><i>Ann</i><li data-sku=b><b>1,299</b><li><b>5 €</b>';

@@ -6,6 +6,7 @@ import { type Offer, openStore, type Store, type StoredRun, total } from '../sto
 import { counted } from '../wording.ts';
 import type { Job } from './job.ts';
 import { nearestWait, type Progress, Speedometer } from './progress.ts';
+import { Readers } from './readers.ts';
 import { robotsNotes } from './robots-changes.ts';
 import { Scheduler } from './scheduler.ts';
 import type { Site } from './site.ts';
@@ -95,10 +96,11 @@ async function runIn(
     store,
     clock,
     stay,
-    drain: (lease): Promise<void> => worker.drain(lease),
+    drain: (lease, isToLeave): Promise<void> => worker.drain(lease, isToLeave),
     onStop: () => site.stop(),
   });
-  const visitor = new Visitor(run, site, store, sources, conduct.identity.token, forgotten);
+  const readers = new Readers(sources);
+  const visitor = new Visitor({ run, site, store, readers, sources, token: conduct.identity.token, forgotten });
   const worker = new Worker({
     store,
     visitor,
@@ -144,7 +146,7 @@ async function runIn(
   } finally {
     signal?.removeEventListener('abort', stop);
     for (const cleanUp of cleanUps) cleanUp();
-    await site.close();
+    await Promise.all([site.close(), readers.close()]);
   }
 
   if (!job.replayOf) notes.push(...(await robotsNotes(store, run, conduct.identity.token)));

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { world } from '../../test/support/crawl.ts';
-import { query } from '../../test/support/folders.ts';
 import { inTurn, page, redirect, robots, serve } from '../../test/support/site.ts';
+import { query } from '../../test/support/stores.ts';
 
 const typed = (type, body, headers = {}) => ({ body, headers: { 'content-type': type, ...headers } });
 const xml = (body, headers = {}) => typed('application/xml', body, headers);

@@ -1,8 +1,10 @@
 // What the engine runs. Plans and spiders compile to this, so there is one engine whatever the job was written as.
 
 import type { GateRequest, HeaderMap } from '../gate/index.ts';
+import type { Source } from '../plan/index.ts';
 import type { Entry, NewRecord, NewRun, PageText, Skip, SkipReason, Tally, Task } from '../store/index.ts';
 import type { Reservations } from './reservations.ts';
+import type { Sketch } from './traps/sketch.ts';
 import type { Traps } from './traps/traps.ts';
 
 export const skipped = (reason: SkipReason, detail?: string): Skip => ({ reason, detail });
@@ -16,12 +18,14 @@ export interface Fetched {
   isStart: boolean;
   /** The items of its feed that earlier commits hold. */
   itemsDone: number;
+  /** Its body, if that is in memory. */
+  bytes: Uint8Array | undefined;
   /** Its raw copy, from the start at each call. Absent if the source did not want it. */
   chunks: (() => AsyncIterable<Uint8Array>) | undefined;
 }
 
 export interface Lead {
-  url: URL;
+  url: Pick<URL, 'href' | 'hostname'>;
   task?: Task | undefined;
   skip?: Skip | undefined;
   /** It is no further from the start than the document that names it, as one sitemap is from another. */
@@ -36,7 +40,7 @@ export interface Ending {
   movedTo?: string | undefined;
   indexed?: PageText | undefined;
   /** For the watch on traps. */
-  sketch?: number[] | undefined;
+  sketch?: Sketch | undefined;
 }
 
 /** What a source makes of a page, or of one part of a feed. */
@@ -50,10 +54,14 @@ export interface Harvest {
   end?: Ending;
 }
 
+export type Recipe = [source: Source, token: string, kind: string];
+
 /** A source says what it wants. It never schedules, and never touches the network or the store. */
 export interface JobSource {
   name: string;
   start: Lead[];
+  /** What another thread makes the same source from. A spider's code cannot be sent. */
+  recipe?: Recipe;
   /** Absent where no purpose is given, as in a spider. */
   reservations?: Reservations;
   limits: { pages: number; depth: number; bytes: number };

@@ -7,13 +7,6 @@ const TRACKING =
 const SESSION = /^(?:phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid|cfid|cftoken)=/i;
 const IN_PATH = /;jsessionid=[^/;]*|\/\((?:[A-Z]\([\w-]+\))*S\(\w+\)(?:[A-Z]\([\w-]+\))*\)(?=\/)/gi;
 
-/** These may as well name a story, or a talk at a conference. */
-export const MAY_BE_SESSION = /^(?:sid|ssid|sess|sess(?:ion)?[-_]?(?:id|key)|session)=/i;
-
-/** Long, and no word. */
-export const looksRandom = (value: string): boolean =>
-  /^[\w-]{16,}$/.test(value) && /\d.*[a-z].*\d|[a-z].*\d.*[a-z]/i.test(value) && !/[a-z]{4}-[a-z]{4}/.test(value);
-
 /** `name=value`, as each is written. */
 export const parametersOf = ({ search }: URL): string[] => (search.length > 1 ? search.slice(1).split('&') : []);
 
@@ -26,20 +19,8 @@ export function without(url: URL, isDropped: (parameter: string) => boolean): UR
 
 export const withoutTracking = (url: URL): URL => without(url, (parameter) => TRACKING.test(parameter));
 
-/** `known` are further parameters, with their values, that are a session's. */
-export function withoutSession(url: URL, known?: Set<string>): URL {
-  const bare = without(url, (parameter) => SESSION.test(parameter) || !!known?.has(parameter));
+export function withoutSession(url: URL): URL {
+  const bare = without(url, (parameter) => SESSION.test(parameter));
   const path = /[;(]/.test(bare.pathname) ? bare.pathname.replace(IN_PATH, '') : bare.pathname;
   return path === bare.pathname ? bare : new URL(bare.origin + path + bare.search);
-}
-
-/** A session's id is on a page's links wherever they lead. One that names a thing is on the links to that thing. */
-export function sessionsIn(urls: URL[]): Set<string> {
-  const paths = new Map<string, Set<string>>();
-  for (const url of urls) {
-    for (const parameter of parametersOf(url))
-      if (MAY_BE_SESSION.test(parameter) && looksRandom(parameter.slice(parameter.indexOf('=') + 1)))
-        paths.set(parameter, (paths.get(parameter) ?? new Set<string>()).add(url.pathname));
-  }
-  return new Set([...paths].flatMap(([parameter, { size }]) => (size > 2 ? parameter : [])));
 }

@@ -6,7 +6,7 @@ import type { Fetched } from './job.ts';
 import { linkedBy } from './link-header.ts';
 import { withoutSession, withoutTracking } from './parameters.ts';
 
-export const tidied = (url: URL, sessions?: Set<string>): URL => withoutSession(withoutTracking(url), sessions);
+export const tidied = (url: URL): URL => withoutSession(withoutTracking(url));
 
 const inHeader = ({ url, headers }: Fetched, relation: string): Link[] =>
   linkedBy(headers, relation).flatMap((reference) => linkTo(baseAt(url.href), reference));

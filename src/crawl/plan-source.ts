@@ -1,5 +1,5 @@
 import { type Body, type Format, mayBeFeed, mayBeHtml } from '../documents/index.ts';
-import { type Extracted, type Link, type Page, Reader } from '../extract/index.ts';
+import { type Extracted, type Link, type Page, type Part, Reader } from '../extract/index.ts';
 import { header, linesOf, withoutCredentials } from '../gate/index.ts';
 import { PAGE_LIMIT, STREAM_LIMIT } from '../limits.ts';
 import { bytesIn, headersToSend, type Source, waysOf } from '../plan/index.ts';
@@ -9,9 +9,9 @@ import type { Entry } from '../store/index.ts';
 import { type Skip, type Task, tally } from '../store/index.ts';
 import { type Basket, harvest, otherFormat } from './basket.ts';
 import { mayNamePage, namesFile } from './files.ts';
-import { type Fetched, type Harvest, type JobSource, type Lead, SITEMAP, skipped } from './job.ts';
+import { type Fetched, type Harvest, type JobSource, type Lead, type Recipe, SITEMAP, skipped } from './job.ts';
 import { directivesFor } from './page-directives.ts';
-import { sessionsIn, withoutTracking } from './parameters.ts';
+import { withoutSession, withoutTracking } from './parameters.ts';
 import { canonicalOf, linksByWord, refreshOf, tidied } from './plan-links.ts';
 import { addRecord } from './plan-records.ts';
 import { Reservations } from './reservations.ts';
@@ -34,6 +34,7 @@ export class PlanSource implements JobSource {
   readonly name: string;
   readonly start: Lead[];
   readonly limits: JobSource['limits'];
+  readonly recipe: Recipe;
   readonly reservations: Reservations;
   readonly readRobots = leadsFromRobots;
   readonly tidy = tidied;
@@ -61,6 +62,7 @@ export class PlanSource implements JobSource {
       depth: limits.depth ?? Infinity,
       bytes: limits.bytes === undefined ? Infinity : bytesIn(limits.bytes),
     };
+    this.recipe = [{ ...source, headers: undefined }, token, kind];
     this.reservations = new Reservations(kind, token);
     this.#source = source;
     this.#token = token;
@@ -152,10 +154,11 @@ export class PlanSource implements JobSource {
       basket.addLead({ ...robotsLead(url), isLevel: true });
 
     const directives = directivesFor(this.#token, page?.meta ?? [], linesOf(headers, 'x-robots-tag'));
-    const follow = (links: Link[]): URL[] => this.#follow(links, url, directives.has('nofollow'), basket);
-    const targets = follow(linksByWord(this.#ways, fetched, page));
+    const follow = (links: Link[]): void => this.#follow(links, url, directives.has('nofollow'), basket);
+    const links = linksByWord(this.#ways, fetched, page);
+    follow(links);
     const found = new Set<string>();
-    const onPage: Extracted[] = [];
+    let onPage: Part | undefined;
     let linksByRule = 0;
     for await (const some of parts) {
       for (const part of some) {
@@ -164,10 +167,9 @@ export class PlanSource implements JobSource {
         if (!basket.beginItem()) continue;
         for (const record of part.records) addRecord(basket, record, this.#source, found);
         if (part.holdings !== undefined) basket.count(['barren'], { text: part.holdings });
-        const more = follow(part.links);
+        follow(part.links);
         linksByRule += part.links.length;
-        if (page) for (const record of part.records) onPage.push(record);
-        if (page) for (const target of more) targets.push(target);
+        if (page) onPage = part;
       }
     }
     for (const field of found) basket.count(['found', field]);
@@ -175,43 +177,29 @@ export class PlanSource implements JobSource {
       tally('matched', Number(isMatch)),
       tally('deadEnds', Number(this.#ways.rules.length > 0 && linksByRule === 0)),
     );
-    if (!page) return;
-    basket.ending.sketch = sketchOf(
-      url,
-      page.text,
-      onPage.map(({ values }) => JSON.stringify(values)),
-      targets,
-    );
+    if (!page || !onPage) return;
+    basket.ending.sketch = sketchOf(url, page.text, onPage.records, [...links, ...onPage.links]);
     if (!this.#source.index || !isMatch) return;
     if (directives.has('noindex')) basket.tallies.push(tally('noindex', 1));
-    else basket.ending.indexed = this.#textOf(fetched, page, onPage);
+    else basket.ending.indexed = this.#textOf(fetched, page, onPage.records);
   }
 
-  /** Gives the URLs that are in scope. */
-  #follow(links: Link[], from: URL, nofollow: boolean, basket: Basket): URL[] {
-    if (links.length === 0) return [];
-    const sessions = sessionsIn(links.map(({ url }) => url));
-    let hadSession = false;
-    const leads = links.map((link): Lead => {
+  #follow(links: Link[], from: URL, nofollow: boolean, basket: Basket): void {
+    for (const link of links) {
       const plain = withoutTracking(link.url);
-      const url = tidied(plain, sessions);
+      const url = withoutSession(plain);
       const barred = this.#scope.barsLink(url, from);
-      hadSession ||= url !== plain && !barred;
-      return { url, skip: barred ?? (nofollow || link.nofollow ? skipped('nofollow') : this.#barsFile(url)) };
-    });
-    if (hadSession) basket.count(['trap', TRAP_KINDS.session]);
-    for (const lead of leads) basket.addLead(lead);
-    return leads.flatMap(({ url, skip }) => (skip ? [] : url));
+      if (url !== plain && !barred) basket.count(['trap', TRAP_KINDS.session], { url: link.url.href });
+      basket.addLead({ url, skip: barred ?? (nofollow || link.nofollow ? skipped('nofollow') : this.#barsFile(url)) });
+    }
   }
 
   #textOf(fetched: Fetched, page: Page, records: Extracted[]): ReturnType<typeof pageTextOf> {
-    const personal = Object.keys(this.#source.fields).filter((field) => this.#source.fields[field]?.personal);
-    const secrets = records.flatMap(({ values }) => personal.flatMap((field) => values[field]));
     const canonical = canonicalOf(fetched, page);
     return pageTextOf(
       page.root,
       canonical && tidied(canonical).href,
-      secrets.filter((value) => typeof value === 'string'),
+      records.flatMap(({ secrets = [] }) => secrets),
     );
   }
 }

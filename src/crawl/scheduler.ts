@@ -9,11 +9,16 @@ import {
   thisProcess,
   type Waiting,
 } from '../gate/index.ts';
+import { newId } from '../ids.ts';
 import { Bell } from '../signals.ts';
-import type { Lease, Store } from '../store/index.ts';
+import type { Lease, Member, Store } from '../store/index.ts';
 
 const LEASE_LENGTH = MINUTE;
-const MOST_HOSTS = 512;
+/** Each has a connection open. */
+const MOST_HOSTS = 4096;
+/** How often a process says that it is at work and looks who else is, and how long that is believed. */
+const ROLL_CALL = SECOND / 2;
+const PRESENCE = 5 * SECOND;
 /** How often a process with nothing to do looks whether the others have finished, or left it something. */
 const POLL = SECOND / 5;
 
@@ -44,18 +49,23 @@ export interface SchedulerOptions {
   clock: Clock;
   /** Wait for deferred hosts, instead of leaving them to a later run. */
   stay: boolean;
-  drain(lease: Lease): Promise<void>;
+  /** Works at a host until nothing waits there, or until it is asked to leave. */
+  drain(lease: Lease, isToLeave: () => boolean): Promise<void>;
   /** Ends the waits of everything that `drain` has under way. */
   onStop(): void;
 }
 
-/** Leases the hosts that have work, and has each drained on its own, so that none holds up another. */
+/** Leases the hosts that have work, and has each drained on its own, so that none holds up another. It takes no more than its share. */
 export class Scheduler {
   readonly setAside = new Map<string, SetAside>();
   /** The only work that is left is another process's. */
   isWaitingForOthers = false;
   readonly #options: SchedulerOptions;
-  readonly #leases = new Map<string, Lease>();
+  readonly #member: Member = { ...thisProcess(), member: newId() };
+  readonly #held = new Set<string>();
+  /** Those that are being handed back, since others have joined. */
+  readonly #leaving = new Set<string>();
+  #crew = { size: 1, hosts: 0, at: -Infinity };
   readonly #news = new Bell();
   readonly #errors: unknown[] = [];
   #isStopping = false;
@@ -85,14 +95,18 @@ export class Scheduler {
 
   /** Ends when nothing is left that can be done now, or once stopped. */
   async run(): Promise<void> {
-    const { store, clock } = this.#options;
-    const stopRenewing = clock.every(LEASE_LENGTH / 3, () => {
-      store.frontier.renew([...this.#leases.values()], clock.now() + LEASE_LENGTH).catch(this.fail);
-      this.wake();
-    });
+    const { run, store, clock } = this.#options;
+    const stops = [
+      clock.every(
+        LEASE_LENGTH / 3,
+        () => void store.leases.renew(run, this.#member, clock.now() + LEASE_LENGTH).catch(this.fail),
+      ),
+      clock.every(ROLL_CALL, this.wake),
+    ];
     while (!this.#isStopping && (await this.#round().catch(this.fail)));
-    while (this.#leases.size > 0) await this.#news.next();
-    stopRenewing();
+    while (this.#held.size > 0) await this.#news.next();
+    for (const stop of stops) stop();
+    await store.leases.dismiss(run, this.#member).catch(this.fail);
     if (this.#errors.length > 0) throw this.#errors[0];
   }
 
@@ -100,19 +114,16 @@ export class Scheduler {
   async #round(): Promise<boolean> {
     const { run, store, clock, stay } = this.#options;
     const news = this.#news.next();
-    const hadWork = this.#leases.size > 0;
-    for (const { holder, ...lease } of await store.frontier.leases(run))
-      if (isGone(holder)) await store.frontier.release(lease);
+    const hadWork = this.#held.size > 0;
+    const share = await this.#share(!hadWork);
+    for (const host of this.#held) if (this.#held.size - this.#leaving.size > share) this.#leaving.add(host);
 
     const now = clock.now();
     for (const { host, until } of this.waiting) if (until <= now) this.setAside.delete(host);
-    const terms = {
-      now,
-      until: now + LEASE_LENGTH,
-      most: MOST_HOSTS - this.#leases.size,
-      except: [...this.#leases.keys(), ...this.setAside.keys()],
-    };
-    const leases = await store.frontier.lease(run, thisProcess(), terms);
+    const most = share - this.#held.size;
+    const except = [...this.#held, ...this.setAside.keys()];
+    const leases =
+      most > 0 ? await store.leases.take(run, this.#member, { now, until: now + LEASE_LENGTH, most, except }) : [];
     for (const lease of leases) void this.#work(lease);
     this.isWaitingForOthers = false;
     if (hadWork || leases.length > 0) return news.then(() => true);
@@ -128,18 +139,33 @@ export class Scheduler {
     return true;
   }
 
+  /** How many hosts are this process's to work at. The leases of a process that is known to be dead are ended on the way. */
+  async #share(isIdle: boolean): Promise<number> {
+    const { run, store, clock } = this.#options;
+    const now = clock.now();
+    if (isIdle || now - this.#crew.at >= ROLL_CALL / 2) {
+      const { crew, holders, hosts } = await store.leases.attend(run, this.#member, now, now + PRESENCE);
+      for (const member of [...crew, ...holders]) if (isGone(member)) await store.leases.dismiss(run, member);
+      this.#crew = { size: crew.filter((member) => !isGone(member)).length, hosts, at: now };
+    }
+    const { size, hosts } = this.#crew;
+    return Math.min(MOST_HOSTS, size > 1 ? Math.ceil(hosts / size) : Infinity);
+  }
+
   async #work(lease: Lease): Promise<void> {
     const { store, clock, drain } = this.#options;
-    this.#leases.set(lease.host, lease);
+    const { host } = lease;
+    this.#held.add(host);
     try {
-      await drain(lease);
+      await drain(lease, () => this.#leaving.has(host));
     } catch (error) {
-      const aside = setAsideBy(error, lease.host, clock.now());
-      if (aside) this.setAside.set(lease.host, aside);
+      const aside = setAsideBy(error, host, clock.now());
+      if (aside) this.setAside.set(host, aside);
       else if (codeOf(error) !== 'stopped') this.fail(error);
     }
-    await store.frontier.release(lease).catch(this.fail);
-    this.#leases.delete(lease.host);
+    await store.leases.release(lease).catch(this.fail);
+    this.#held.delete(host);
+    this.#leaving.delete(host);
     this.wake();
   }
 }

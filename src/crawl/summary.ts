@@ -44,7 +44,7 @@ export interface RunSummary {
   skipped: SkipGroup[];
   /** The first thousand, with the pages that hold them. */
   deadLinks: DeadLink[];
-  /** `count` is of the URLs that were left; or for session ids that were taken out of links, of the pages that had them. */
+  /** `count` is of the URLs that were left, and of the links that a session's id was taken out of. */
   traps: { source: string; kind: string; count: number; url: string }[];
   /** For a plan that indexes: the pages that it has put in, those that said `noindex`, and those that were dropped as gone. */
   index: { pages: number; noindex: number; dropped: number } | null;

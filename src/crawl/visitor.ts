@@ -8,10 +8,21 @@ import { linkHash } from '../urls.ts';
 import { clipped, sizeOf } from '../wording.ts';
 import { FROM_ROBOTS, type Harvest, type JobSource, type Lead, skipped } from './job.ts';
 import { redirected, skipFor, skipForStatus } from './outcomes.ts';
+import type { Readers } from './readers.ts';
 import type { Site } from './site.ts';
 import { replyOf } from './stored-site.ts';
 import { TRAP_KINDS } from './traps/families.ts';
 import type { Traps } from './traps/traps.ts';
+
+export interface VisitorOptions {
+  run: StoredRun;
+  site: Site;
+  store: Store;
+  readers: Readers;
+  sources: JobSource[];
+  token: string;
+  forgotten: Forgotten;
+}
 
 /** Turns one entry of the frontier into all that comes of it. It commits nothing. */
 export class Visitor {
@@ -19,6 +30,7 @@ export class Visitor {
   readonly #plan: string;
   readonly #traps: Map<JobSource, Traps | undefined>;
   readonly #site: Site;
+  readonly #readers: Readers;
   readonly #store: Store;
   readonly #sources: JobSource[];
   readonly #token: string;
@@ -26,15 +38,16 @@ export class Visitor {
   /** By origin, the fetch of the robots.txt that the run has on record. */
   readonly #obeyed = new Map<string, string>();
 
-  constructor(run: StoredRun, site: Site, store: Store, sources: JobSource[], token: string, forgotten: Forgotten) {
-    this.#token = token;
-    this.#forgotten = forgotten;
+  constructor({ run, site, store, readers, sources, token, forgotten }: VisitorOptions) {
     this.#run = run.id;
     this.#plan = run.name;
-    this.#traps = new Map(sources.map((source) => [source, source.watchForTraps?.(run.startedAt)]));
     this.#site = site;
     this.#store = store;
+    this.#readers = readers;
     this.#sources = sources;
+    this.#token = token;
+    this.#forgotten = forgotten;
+    this.#traps = new Map(sources.map((source) => [source, source.watchForTraps?.(run.startedAt)]));
   }
 
   /**
@@ -99,13 +112,14 @@ export class Visitor {
       headers,
       task,
       chunks,
+      bytes: body,
       isStart: entry.referrer === null,
       itemsDone: entry.done?.items ?? 0,
     };
     let position = entry.done?.records ?? 0;
     // What an earlier process left out of a half-read feed is not known here.
     let holdsForgotten = !!entry.done && this.#forgotten.hasValues;
-    for await (const { items, records: found, leads, tallies: counted, end } of source.read(fetched)) {
+    for await (const { items, records: found, leads, tallies: counted, end } of this.#readers.read(source, fetched)) {
       if (end?.movedTo)
         return yield visitOf(
           redirected({ ...reply, headers: { ...headers, location: end.movedTo } }, url, entry, source),

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { world } from '../../test/support/crawl.ts';
 import { html, page, redirect, resolveTo, robots } from '../../test/support/site.ts';
+import { quickHash } from '../quick-hash.ts';
 
 describe('discovery', () => {
   test('links and sitemaps together find each page once', async () => {
@@ -137,6 +138,7 @@ describe('one page, one request', () => {
 describe('traps', () => {
   const withText = (text, ...links) => html(`<title>Shop</title><p>${text}</p>${page(...links).body}`);
   const token = (n) => `${(n * 7919).toString(16)}a1b2c3d4e5f60718`;
+  const dayAt = (n) => `/d/${new Date(Date.UTC(2001, 0, n)).toISOString().slice(0, 10)}`;
   const FACETS = Array.from({ length: 14 }, (_, index) => `f${String.fromCharCode(97 + index)}`);
   let requests = 0;
   const TRAPS = {
@@ -176,6 +178,30 @@ describe('traps', () => {
       '/t',
       'session ids in URLs',
       () => withText('Hello', ...['/t', '/u', '/v'].map((path) => `${path}?zz=${token(requests)}`)),
+    ],
+    'a session id in the path': [
+      '/t',
+      'session ids in URLs',
+      () => withText('Hello', ...['a', 'b', 'c'].map((name) => `/s/${token(requests)}/${name}`)),
+    ],
+    'a way back in each link': [
+      '/t',
+      'its path repeats itself',
+      ({ path }) => withText('Hello', ...['/lang', '/prefs'].map((to) => `${to}?back=${encodeURIComponent(path)}`)),
+    ],
+    'a calendar by the second, with a link to share it and a footer': [
+      '/cal?time=1798156800',
+      'an endless calendar',
+      ({ path }) => {
+        const time = Number(path.slice(10));
+        const text = `${new Date(time * 1000).toDateString()}: no events<footer>Made in 0.0${requests} s</footer>`;
+        return withText(
+          text,
+          `/cal?time=${time + 86400}`,
+          `/cal?time=${time - 86400}`,
+          `https://social.example/?url=${encodeURIComponent(path)}`,
+        );
+      },
     ],
     'filters in the query': [
       '/t?',
@@ -224,6 +250,9 @@ describe('traps', () => {
       (n) => `/rates/${new Date(Date.UTC(2001, 0, n)).toISOString().slice(0, 10)}`,
       (n) => `1.${1000 + n}`,
     ],
+    ['an archive of small figures', 200, dayAt, (n) => `Cases: <b>${(n * 7) % 29}</b>`],
+    ['an archive of documents', 200, dayAt, (n) => `<a href="/files${dayAt(n)}.pdf">Download</a>`],
+    ['an outline', 9, (n) => '/1'.repeat(n + 1), (n) => `Part ${token(n)}`],
     ['a gallery', 200, (n) => `/photo/${n}`, (n) => `<img src=/${token(n)}.jpg>`],
   ])('%s is no trap', async (_, count, pathOf, textOf) => {
     const routes = Object.fromEntries(
@@ -231,6 +260,18 @@ describe('traps', () => {
     );
     const { crawl } = await world({ '/': page(pathOf(0)), ...routes });
     expect((await crawl()).summary).toMatchObject({ pages: count + 1, traps: [] });
+  });
+
+  test('an id that is only named like a session is kept, on however many links it is', async () => {
+    const { crawl } = await world({
+      '/': page(...Array.from({ length: 10 }, (_, n) => `/story?sid=${token(n)}`)),
+      '*': ({ path }) =>
+        withText(
+          `${path.slice(1, 4)} of story ${quickHash(path.slice(-20))}`,
+          ...['/story', '/comments', '/print'].map((to) => to + path.slice(path.indexOf('?'))),
+        ),
+    });
+    expect((await crawl()).summary).toMatchObject({ pages: 31, traps: [] });
   });
 
   test('limits.repeats says how much of the same is borne', async () => {

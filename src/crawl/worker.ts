@@ -29,7 +29,7 @@ export class Worker {
   }
 
   /** Ends when nothing waits at the host. After an error it lets the visits under way finish, and then throws the first. */
-  async drain(lease: Lease): Promise<void> {
+  async drain(lease: Lease, isToLeave: () => boolean): Promise<void> {
     const { store, concurrency } = this.#options;
     // By URL, so that two sources never ask for one page at once.
     const underWay = new Map<string, Promise<unknown>>();
@@ -37,7 +37,7 @@ export class Worker {
     do {
       const taken = new Set(underWay.keys());
       const entries =
-        errors.length > 0
+        errors.length > 0 || isToLeave()
           ? []
           : await store.frontier.next(lease, 2 * concurrency).catch((error) => void errors.push(error));
       for (const entry of entries ?? []) {

@@ -1,5 +1,5 @@
 // A node, written out again.
-import { HTML_SCOPE, templateContents } from './html.ts';
+import { HTML_SCOPE, templateContents } from './html/parser.ts';
 import type { Scope, TreeNode } from './tree.ts';
 
 const VOID = new Set(

@@ -32,6 +32,8 @@ export interface Extracted {
   lacks?: string;
   /** For a document's first record: what it holds, by each field whose rule found nothing in it. */
   holdings?: Record<string, string>;
+  /** The texts that its personal fields were read from. */
+  secrets?: string[];
   /** Where it stands in its document, for `trace` to find it by. */
   place?: number[];
   /** If it is traced: what it was read from, and the things that gave each field's values. */
@@ -119,7 +121,8 @@ function compileField(name: string, rule: FieldRule, options: NamespaceOptions, 
   const regex = rule.regex === undefined ? undefined : compileRegex(rule.regex);
 
   /** Gives `undefined` if the rule finds nothing. */
-  return (item: Item, { page, base }: Setting, { problems, trail }: Extracted): unknown => {
+  return (item: Item, { page, base }: Setting, record: Extracted): unknown => {
+    const { problems, trail } = record;
     let values: unknown[] | undefined;
     const add = (value: unknown): boolean => {
       if (values) values.push(value);
@@ -127,6 +130,7 @@ function compileField(name: string, rule: FieldRule, options: NamespaceOptions, 
       return !rule.many;
     };
     const addText = (text: string, found: Found): boolean => {
+      if (rule.personal) record.secrets?.push(text);
       const value = text === '' ? null : converted(text, found, rule, locale, base);
       if (!(value instanceof Doubt)) return add(value);
       problems.push({ field: name, text: clipped(text, 200), problem: value.problem });
@@ -161,6 +165,7 @@ function compileField(name: string, rule: FieldRule, options: NamespaceOptions, 
       if (values?.length !== before) trail?.found.get(name)?.push(found);
       return isEnough;
     };
+    if (rule.personal) record.secrets ??= [];
     trail?.found.set(name, []);
     find(rule.from === 'page' ? page : item, trail ? takeAndNote : take);
     return rule.many ? values : values?.[0];

@@ -8,6 +8,7 @@ import {
   jsonValues,
   type Locations,
   type NamespaceOptions,
+  outlineHtml,
   parseHtml,
   parseXml,
   type Tags,
@@ -119,8 +120,8 @@ export class Reader {
     url: string | undefined,
     { linksOnly, locations }: ReadOptions = {},
   ): Promise<Reading> {
-    const page =
-      format === 'html' ? new Page(parseHtml(await body.page(), body.contentType, locations), url) : undefined;
+    const parse = linksOnly && this.#findLinks.length === 0 ? outlineHtml : parseHtml;
+    const page = format === 'html' ? new Page(parse(await body.page(), body.contentType, locations), url) : undefined;
     const base = page ?? baseAt(url);
     let isFirst = true;
     const partOf = (whole: Item, records?: Item[]): Part => {

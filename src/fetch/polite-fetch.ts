@@ -46,7 +46,7 @@ export function politeFetch(options: PoliteFetchOptions): PoliteFetch {
   async function open(): NonNullable<typeof opened> {
     const store = options.store ? await openStore(options.store, { create: true }) : undefined;
     const memory = store?.memory ?? new PassingMemory();
-    const gate = new Gate({ identity, pace: paceInNumbers(pace), memory, stay, clock, lookup });
+    const gate = new Gate({ identity, pace: paceInNumbers(pace), memory, stay, clock: clock ?? store?.clock, lookup });
     return { client: new Client(gate, memory, identity.token), store };
   }
 

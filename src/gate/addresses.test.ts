@@ -2,8 +2,8 @@
 import { describe, expect, test, vi } from 'vitest';
 import { world } from '../../test/support/crawl.ts';
 import { visitor } from '../../test/support/fetching.ts';
-import { allBytesIn, query } from '../../test/support/folders.ts';
 import { html, page, redirect, resolveTo, serve } from '../../test/support/site.ts';
+import { allBytesIn, query } from '../../test/support/stores.ts';
 import { isPrivate } from './rules/private-address.ts';
 
 const lookup = resolveTo('127.0.0.1');

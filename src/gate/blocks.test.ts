@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { world } from '../../test/support/crawl.ts';
 import { visitor } from '../../test/support/fetching.ts';
-import { query } from '../../test/support/folders.ts';
 import { html, page, paths, redirect, resolveTo } from '../../test/support/site.ts';
+import { query } from '../../test/support/stores.ts';
 import { DAY } from '../clock.ts';
 import { openStore } from '../store/index.ts';
 import { unblocked } from './index.ts';

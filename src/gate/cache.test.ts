@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { world } from '../../test/support/crawl.ts';
 import { visitor } from '../../test/support/fetching.ts';
-import { query, scratch } from '../../test/support/folders.ts';
+import { scratch } from '../../test/support/folders.ts';
 import { html, inTurn, page, redirect } from '../../test/support/site.ts';
+import { query } from '../../test/support/stores.ts';
 import { DAY, SECOND } from '../clock.ts';
 
 const NOON = Date.parse('2026-12-25T12:00:00Z');

@@ -192,7 +192,7 @@ export class Gate {
       if (turn.waited)
         ({ asking, copy, isEnough } = await look().catch((error) => turn.giveBack().then(() => Promise.reject(error))));
       const holds = !turn.waited || (await errand.stillHolds());
-      if (isEnough || !holds || signal.aborted) {
+      if (isEnough || !holds || signal.aborted || turn.isStale()) {
         await turn.giveBack();
         signal.throwIfAborted();
         if (holds) continue;

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { world } from '../../test/support/crawl.ts';
 import { visitor } from '../../test/support/fetching.ts';
-import { query, scratch } from '../../test/support/folders.ts';
+import { scratch } from '../../test/support/folders.ts';
 import { cutShort, hangUp, html, inTurn, page, redirect, robots, serve } from '../../test/support/site.ts';
+import { query } from '../../test/support/stores.ts';
 import { DAY, HOUR } from '../clock.ts';
 
 const BARS = robots('User-agent: *\nDisallow: /no');

@@ -29,6 +29,8 @@ export interface HeldTurn {
   gap: number;
   /** Time passed before it came, so what was decided before may be out of date. */
   waited: boolean;
+  /** A process that was frozen may wake with a turn that others have long written off. */
+  isStale(): boolean;
   /** The request has gone out, so the gap before one that overlaps it can begin. */
   sent(): void;
   learn(lesson: Lesson): Promise<HostState>;
@@ -118,9 +120,10 @@ export class Turns {
       );
       refuseIfBlocked(before, url);
       const now = this.#clock.now();
-      // A process that was frozen may wake with a turn that others have long written off.
-      if (granted && now < granted.at + TURN_LENGTH / 2)
-        return { ...this.#hold(host, id, before, granted.gap, leave), waited };
+      if (granted) {
+        const isStale = (): boolean => this.#clock.now() >= granted.at + TURN_LENGTH / 2;
+        return { ...this.#hold(host, id, before, granted.gap, leave), waited, isStale };
+      }
       if (wait) await this.#sitOut(url, wait, now, signal);
       else if (busy === 'us') await unlessAborted(turnEnded, signal);
       else await this.#clock.sleep(POLL, signal);
@@ -163,7 +166,13 @@ export class Turns {
     await this.#clock.sleep(until - now, signal).finally(() => this.waiting.delete(host));
   }
 
-  #hold(host: string, id: string, before: HostState, gap: number, leave: () => void): Omit<HeldTurn, 'waited'> {
+  #hold(
+    host: string,
+    id: string,
+    before: HostState,
+    gap: number,
+    leave: () => void,
+  ): Omit<HeldTurn, 'waited' | 'isStale'> {
     this.#held.set(id, host);
     const learn = async (lesson: Lesson): Promise<HostState> =>
       (await this.#memory.changeHost(host, (state) => ({ state: lesson(state) }))).state;

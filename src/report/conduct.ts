@@ -119,7 +119,7 @@ export async function skippedOf(store: Store, run: TalliedRun): Promise<Content>
   const rows = (await store.frontier.skipped(run.id))
     .sort(byWeight)
     .map(({ source, reason, atStart, count, examples }) => [
-      `${run.layout.length > 1 ? `${source}: ` : ''}${atStart ? 'Start URLs' : 'Links'} ${SKIP_REASONS[reason]}`,
+      `${run.layout.length > 1 ? `${source}: ` : ''}${SKIP_REASONS[reason].replace(/^./, (first) => first.toUpperCase())}${atStart ? ' (start URLs)' : ''}`,
       count,
       examples.map(
         ({ url, detail }) =>

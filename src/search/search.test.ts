@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lately, opened, world } from '../../test/support/crawl.ts';
-import { allBytesIn } from '../../test/support/folders.ts';
+import { writePlan } from '../../test/support/plans.ts';
 import { html, page, redirect } from '../../test/support/site.ts';
+import { allBytesIn } from '../../test/support/stores.ts';
 import { DAY } from '../clock.ts';
 import { search } from './index.ts';
 
@@ -175,6 +176,22 @@ describe('deleting', () => {
   test('a personal value is not indexed', async () => {
     const { names, hits } = await indexed({ a: PAGES.a }, { fields: { who: { css: 'b', personal: true } } });
     expect([await names('kestrelina'), (await hits('ask'))[0].snippet]).toEqual(['', 'Ask [personal] about it']);
+  });
+
+  test('nor is the text of one that has a type, and an index from before a mark is not searched', async () => {
+    const fields = { born: { css: 'b', type: 'date', personal: true } };
+    const typed = await indexed({ a: '<p>Born <b>4 March 1980</b>' }, { fields });
+    expect((await typed.hits('born'))[0].snippet).toBe('Born [personal]');
+    const { command, folder, planFor } = await indexed(
+      { a: '<p>Born <b>4 March 1980</b>' },
+      { fields: { born: { css: 'b' } } },
+    );
+    const marked = writePlan(folder, planFor({ source: { index: true, fields } }));
+    expect(await command('search', marked, 'born')).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('replay'),
+    });
   });
 
   test('forget and purge take pages out of the index, and out of its files', async () => {

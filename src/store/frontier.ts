@@ -1,4 +1,5 @@
-import type { Evidence, HeaderMap, Holder } from '../gate/index.ts';
+import type { Evidence, HeaderMap } from '../gate/index.ts';
+import type { Lease } from './leases.ts';
 import type { IndexedPage } from './pages.ts';
 import type { NewRecord } from './records.ts';
 import type { Skip, SkipGroup, SkipReason } from './skips.ts';
@@ -41,14 +42,6 @@ export interface Progress {
 export interface Entry extends Omit<Offer, 'skip'> {
   id: number;
   done?: Progress | undefined;
-}
-
-/** The right to work through one host's part of a run's frontier. */
-export interface Lease {
-  run: string;
-  host: string;
-  /** Rises with each lease of the host. A commit with an older one is turned away. */
-  token: number;
 }
 
 /** All that comes of one entry, or of one part of a feed. It is committed whole or not at all. */
@@ -104,15 +97,6 @@ export interface DeadLink {
 }
 
 export interface Frontier {
-  /** Leases hosts that have entries waiting, and no lease that still runs. */
-  lease(
-    run: string,
-    holder: Holder,
-    terms: { now: number; until: number; most: number; except: string[] },
-  ): Promise<Lease[]>;
-  leases(run: string): Promise<(Lease & { holder: Holder })[]>;
-  renew(leases: Lease[], until: number): Promise<void>;
-  release(lease: Lease): Promise<void>;
   /** Breadth first. Nothing, once the lease has passed to another. */
   next(lease: Lease, most: number): Promise<Entry[]>;
   /** False if the lease has passed to another. Then only the evidence is kept, since the request was made. */

@@ -1,31 +1,17 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import { MannerlyError } from '../errors.ts';
+import { FILE, isUrl, mayExist } from './location.ts';
+import { noStoreIn } from './sql/migrations.ts';
 import type { Store } from './store.ts';
 
-const FILE = 'store.sqlite';
-
-/** The store that is meant: the one given, else `MANNERLY_STORE`, else `./.mannerly`. */
-export const storeLocation = (given?: string): string => given || process.env.MANNERLY_STORE || '.mannerly';
-
-export const storeExists = (location: string): boolean => existsSync(join(location, FILE));
-
-/** The database, or one of the logs beside it. */
-export const isPartOfStore = (file: string, location: string): boolean =>
-  resolve(file).startsWith(resolve(location, FILE));
-
-/** Opens the store in a folder. Without `create`, one that is not there is an error. */
+/** Opens the store in a folder or a database. Without `create`, one that is not there is an error. */
 export async function openStore(location: string, { create }: { create: boolean }): Promise<Store> {
-  const scheme = /^([a-z][\w+]+):\/\//i.exec(location)?.[1];
-  // Such a URL may hold a password, so only its scheme is shown.
-  if (scheme)
-    throw new MannerlyError('bad-usage', `A store is a folder, not a ${scheme}:// URL. Give a folder's path.`);
-  if (!create && !storeExists(location)) {
+  if (/^\s*postgres(?:ql)?:\/\//i.test(location))
+    return (await import('./postgres/store.ts')).openPostgresStore(location.trim(), create);
+  if (isUrl(location) || /\b(?:password|dbname)\s*=/i.test(location))
     throw new MannerlyError(
-      'not-found',
-      `There is no store in ${location}. Run a plan first, or name the store with --store.`,
+      'bad-usage',
+      'A store is a folder, or a URL such as postgres://user@host/database. What was given is neither.',
     );
-  }
-  const { openSqliteStore } = await import('./sqlite/store.ts');
-  return openSqliteStore(location, FILE);
+  if (!create && !mayExist(location)) throw noStoreIn(location);
+  return (await import('./sqlite/store.ts')).openSqliteStore(location, FILE, create);
 }

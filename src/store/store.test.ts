@@ -1,12 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { collect } from '../../test/support/crawl.ts';
-import { query, scratch } from '../../test/support/folders.ts';
-import { openStore } from './index.ts';
+import { describe, expect, test } from 'vitest';
+import { collect, opened } from '../../test/support/crawl.ts';
+import { newStore, query } from '../../test/support/stores.ts';
 
-const holder = { machine: 'here', pid: 1, born: '' };
+const RUN = { id: 'r', name: 'n', fingerprint: 'f', definition: {}, layout: [], startedAt: 0 };
+const holder = { member: 'm', machine: 'here', pid: 1, born: '' };
 const offer = (path) => ({ source: 's', url: `http://a.example${path}`, host: 'a.example', depth: 0, referrer: null });
 const record = (id, values = {}) => ({ id, data: JSON.stringify(values), problems: [] });
 
@@ -32,16 +30,11 @@ const visitOf = (entry, id, more) => ({
 });
 
 async function begun() {
-  const folder = scratch();
-  const store = await openStore(folder, { create: true });
-  onTestFinished(() => store.close());
-  await store.runs.open(
-    { id: 'r', name: 'n', fingerprint: 'f', definition: {}, layout: [], startedAt: 0 },
-    [offer('/')],
-    false,
-  );
+  const folder = newStore();
+  const store = await opened(folder);
+  await store.runs.open(RUN, [offer('/')], false);
   const lease = async (now) =>
-    (await store.frontier.lease('r', holder, { now, until: now + 100, most: 9, except: [] }))[0];
+    (await store.leases.take('r', holder, { now, until: now + 100, most: 9, except: [] }))[0];
   return { folder, store, lease };
 }
 
@@ -95,28 +88,54 @@ test('a body is stored once, in chunks, and comes back as it was', async () => {
   expect(query(folder, 'SELECT count(*) AS chunks FROM chunks')).toEqual([{ chunks: 3 }]);
 });
 
-test.each([
-  [
-    'a newer format',
-    async (folder) => {
-      await (await openStore(folder, { create: true })).close();
-      query(folder, 'PRAGMA user_version = 99');
-    },
-    /newer mannerly/,
-  ],
-  ["another program's database", (folder) => query(folder, 'CREATE TABLE theirs (a)'), /another program's/],
-  [
-    'a file that is no database',
-    (folder) => writeFileSync(join(folder, 'store.sqlite'), 'words '.repeat(999)),
-    /damaged, or is no store/,
-  ],
-])('%s is refused and left untouched', async (_, prepare, message) => {
-  const folder = scratch();
-  await prepare(folder);
-  const before = readFileSync(join(folder, 'store.sqlite'));
-  await expect(openStore(folder, { create: true })).rejects.toMatchObject({
-    code: 'bad-store',
-    message: expect.stringMatching(message),
+test('a URL and a task of the greatest length are each taken once', async () => {
+  const { store, lease } = await begun();
+  const held = await lease(0);
+  const [entry] = await store.frontier.next(held, 1);
+  const long = {
+    ...offer(`/${randomBytes(4000).toString('hex')}`),
+    task: { callback: 'c', data: randomBytes(30_000).toString('hex') },
+  };
+  const fetch = { ...fetchOf('f'), url: long.url };
+  const keep = { url: long.url, variant: '', fetch: 'f' };
+  await store.frontier.commit(held, visitOf(entry, 'f', { evidence: { fetch, keep }, offers: [long, long] }));
+  expect(await store.frontier.next(held, 9)).toMatchObject([long]);
+  expect(await store.memory.copies(long.url)).toEqual([keep]);
+});
+
+describe('several processes', () => {
+  const several = async (folder) => Promise.all(Array.from({ length: 4 }, () => opened(folder)));
+
+  test('create one store and one run at once, and lease each host once', async () => {
+    const stores = await several(newStore());
+    const starts = Array.from({ length: 40 }, (_, index) => ({
+      ...offer('/'),
+      url: `http://h${index}/`,
+      host: `h${index}`,
+    }));
+    const runs = await Promise.all(
+      stores.map((store, index) => store.runs.open({ ...RUN, id: `r${index}` }, starts, false)),
+    );
+    const [{ run }] = runs;
+    expect(runs.map((one) => one.run.id)).toEqual(Array(4).fill(run.id));
+    const leases = await Promise.all(
+      stores.map((store) => store.leases.take(run.id, holder, { now: 0, until: 9, most: 10, except: [] })),
+    );
+    expect(
+      leases
+        .flat()
+        .map(({ host }) => host)
+        .sort(),
+    ).toEqual(starts.map(({ host }) => host).sort());
   });
-  expect(readFileSync(join(folder, 'store.sqlite')).equals(before)).toBe(true);
+
+  test("lose no change to a host's state", async () => {
+    const stores = await several(newStore());
+    const add = async (store) => {
+      for (let time = 0; time < 25; time += 1)
+        await store.memory.changeHost('h', ({ failures = 0 }) => ({ state: { failures: failures + 1 } }));
+    };
+    await Promise.all(stores.map(add));
+    expect(await stores[0].memory.host('h')).toEqual({ failures: 100 });
+  });
 });

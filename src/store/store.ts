@@ -4,6 +4,7 @@ import type { Clock } from '../clock.ts';
 import type { HostState, Memory, Spool } from '../gate/index.ts';
 import type { Forgotten } from './forgotten.ts';
 import type { Frontier } from './frontier.ts';
+import type { Leases } from './leases.ts';
 import type { Log } from './log.ts';
 import type { Pages } from './pages.ts';
 import type { Records } from './records.ts';
@@ -45,6 +46,7 @@ export interface Deletion {
 export interface Store {
   /** The time that every process on the store goes by. */
   readonly clock: Clock;
+  readonly leases: Leases;
   readonly log: Log;
   readonly pages: Pages;
   readonly records: Records;

@@ -6,6 +6,7 @@ import { mannerly } from './command.ts';
 import { scratch } from './folders.ts';
 import { planOf } from './plans.ts';
 import { serve } from './site.ts';
+import { newStore } from './stores.ts';
 
 export async function collect(iterable) {
   const items = [];
@@ -17,7 +18,7 @@ export async function collect(iterable) {
 export async function world(routes, start = undefined) {
   const clock = new TestClock(start);
   const site = await serve(routes, { clock });
-  const store = scratch();
+  const [store, folder] = [newStore(), scratch()];
   const planFor = ({ source = {}, sources = [source], pace = {}, name = undefined } = {}) =>
     planOf(
       sources.map((one) => ({ start: [site.url()], ...one })),
@@ -25,7 +26,7 @@ export async function world(routes, start = undefined) {
       name,
     );
   /** The built command, on this store. */
-  const command = (...args) => mannerly(store, [...args, '--store', store]);
+  const command = (...args) => mannerly(folder, [...args, '--store', store]);
   const json = async (...args) => JSON.parse((await command(...args, '--json')).stdout);
   async function crawl({ source, sources, pace, name, ...options } = {}) {
     const run = await runPlan(planFor({ source, sources, pace, name }), { store, clock, ...options });
@@ -36,7 +37,7 @@ export async function world(routes, start = undefined) {
     const details = run.summary.skipped.flatMap(({ examples }) => examples.map(({ detail }) => detail));
     return { ...run, outcome: run.summary.outcome, skipped, details, all: await collect(run.records()) };
   }
-  return { clock, site, store, crawl, planFor, command, json };
+  return { clock, site, store, folder, crawl, planFor, command, json };
 }
 
 /** A start for a world whose store the built command reads, by the real clock. */

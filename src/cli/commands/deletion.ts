@@ -71,7 +71,7 @@ async function forget(plan: string, flags: Flags): Promise<void> {
     return store.deletion.forget(
       name,
       forgetting(flags, await store.runs.list(name), planned),
-      Date.now(),
+      store.clock.now(),
       !!flags.dryRun,
     );
   });
@@ -92,7 +92,8 @@ export function addDeletion(program: Command): void {
   command('purge', 'delete the runs that have been kept for their time')
     .addHelpText('after', examples('purge --dry-run'))
     .action(
-      async (flags: Flags) => void (await deleting(flags, (store) => store.deletion.purge(Date.now(), !!flags.dryRun))),
+      async (flags: Flags) =>
+        void (await deleting(flags, (store) => store.deletion.purge(store.clock.now(), !!flags.dryRun))),
     );
   command('forget', 'delete a page or a value, and collect it no more')
     .argument('<plan>', PLAN_ARGUMENT)

@@ -1,19 +1,20 @@
 import type { Command } from 'commander';
-import { figure, momentOf } from '../../wording.ts';
+import { figure, momentOf, withoutPassword } from '../../wording.ts';
 import { examples, jsonFlag, PLAN_ARGUMENT, storeFlag } from '../flags.ts';
 import { emitJson, print, table, tell } from '../terminal.ts';
 
 async function runs(plan: string | undefined, flags: { store?: string; json?: boolean }): Promise<void> {
   const { listRuns } = await import('../../crawl/index.ts');
-  const { storeExists, storeLocation } = await import('../../store/index.ts');
+  const { mayExist, storeLocation } = await import('../../store/index.ts');
   const { planInFile, withStore } = await import('../stored.ts');
   const location = storeLocation(flags.store);
   const name = plan && ((await planInFile(plan))?.name ?? plan);
-  const isNew = !flags.store && !storeExists(location);
+  const isNew = !flags.store && !mayExist(location);
   const listings = isNew ? [] : await withStore(location, (store) => listRuns(store, name));
 
   if (flags.json) return emitJson(listings);
-  if (listings.length === 0) return tell(`There are no runs${name ? ` of ${name}` : ''} in ${location}.`);
+  if (listings.length === 0)
+    return tell(`There are no runs${name ? ` of ${name}` : ''} in ${withoutPassword(location)}.`);
   const rows = listings.map((one) => [
     one.run,
     one.plan,

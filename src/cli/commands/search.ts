@@ -43,9 +43,19 @@ async function searchPlan(argument: string, words: string[], flags: Flags): Prom
   const limit = /^\d+$/.test(flags.limit) ? Number(flags.limit) : 0;
   if (limit < 1 || limit > MOST_HITS)
     throw new MannerlyError('bad-usage', `--limit takes a whole number from 1 to ${MOST_HITS}, not "${flags.limit}".`);
+  const { personalFieldsOf } = await import('../../export/index.ts');
   const { search } = await import('../../search/index.ts');
   const { withPlan } = await import('../stored.ts');
-  await withPlan(argument, flags, async ({ store, name }) => {
+  await withPlan(argument, flags, async ({ store, name, run }) => {
+    const [last = { layout: [] }] = await store.runs.list(name);
+    const late = personalFieldsOf(await run()).filter((field) => !personalFieldsOf(last).includes(field));
+    if (late.length > 0) {
+      const mend = commandLine(['replay', argument], flags.store);
+      throw new MannerlyError(
+        'bad-usage',
+        `The index was made before ${late.join(', ')} was marked personal, and would show it. ${mend} masks it there.`,
+      );
+    }
     const hits = await search(store, name, typedAs(words), limit);
     if (hits.length > 0)
       return flags.json
@@ -56,7 +66,7 @@ async function searchPlan(argument: string, words: string[], flags: Flags): Prom
       return tell(`None of the ${counted(pages, 'page')} of ${name} has all of that. Words are matched whole.`);
     throw new MannerlyError(
       'not-found',
-      `${name} has no page in its index. Give a source "index: true", then replay or run the plan.`,
+      `${name} has no page in its index. A run or a replay fills it, from the sources that say "index: true".`,
     );
   });
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { MannerlyError } from '../../errors.ts';
+import { withoutPassword } from '../../wording.ts';
 import { examples, storeFlag } from '../flags.ts';
 import { tell } from '../terminal.ts';
 
@@ -15,14 +16,14 @@ async function unblock(written: string, flags: { reason: string; store?: string 
     throw new MannerlyError('bad-usage', '--reason is empty. Say who at the site agreed, and when.');
 
   const location = storeLocation(flags.store);
-  const now = Date.now();
-  const lifted = await withStore(location, (store) =>
-    store.unblock(host, reason, now, (state) => unblocked(state, now)),
-  );
+  const lifted = await withStore(location, (store) => {
+    const now = store.clock.now();
+    return store.unblock(host, reason, now, (state) => unblocked(state, now));
+  });
   if (lifted === undefined) {
     throw new MannerlyError(
       'not-found',
-      `${host} is not blocked in ${location}, so nothing was changed. A wait of under a week is not lifted.`,
+      `${host} is not blocked in ${withoutPassword(location)}, so nothing was changed. A wait of under a week is not lifted.`,
     );
   }
   tell(`${host} is unblocked, and your reason is on record. The block was: ${lifted}.`);

@@ -59,7 +59,7 @@ class SpiderSource implements JobSource {
     this.#onTrouble = onTrouble;
     this.#domains = domains;
     this.#headers = headersToSend(requestHeaders, name);
-    this.#origins = new Set(this.start.map(({ url }) => url.origin));
+    this.#origins = new Set(this.start.map(({ url }) => new URL(url.href).origin));
     this.#named = new Set([...this.start.map(({ url }) => url.hostname), ...domains]);
     this.#queries = new Queries(spider);
   }

@@ -67,10 +67,10 @@ describe('a Spider', () => {
       rules: { name: 'callback:parseItem' },
     });
     expect(summary.skipped.map(({ reason }) => reason)).toEqual(['disallowed', 'off-site']);
-    expect((await mannerly(store, ['export', 'test', '--store', '.', '--format', 'csv'])).stdout).toMatch(
+    expect((await mannerly('.', ['export', 'test', '--store', store, '--format', 'csv'])).stdout).toMatch(
       /^\uFEFFname,path,same,_provenance.id.*\r\nOne,\/shop\/1,true,/,
     );
-    expect((await mannerly(store, ['run', 'test', '--store', '.'])).stderr).toMatch(/is a spider/);
+    expect((await mannerly('.', ['run', 'test', '--store', store])).stderr).toMatch(/is a spider/);
   });
 
   test.each([

@@ -1,5 +1,5 @@
 // A trap is a family of URLs without end, whose pages bring nothing new. This says which family a URL would be in.
-import { looksRandom, MAY_BE_SESSION, parametersOf, without } from '../parameters.ts';
+import { parametersOf, without } from '../parameters.ts';
 
 export type TrapKind = 'segments' | 'calendar' | 'session' | 'filters' | 'paging';
 
@@ -12,7 +12,7 @@ export const TRAP_KINDS: Record<TrapKind, string> = {
 };
 
 export interface Family {
-  kind: Exclude<TrapKind, 'segments'>;
+  kind: TrapKind;
   name: string;
   /** For a session: the URL without it. */
   page?: string;
@@ -22,6 +22,13 @@ const DATE = /(?<!\d)(1[89]\d\d|2\d{3})(?:[-/_.](?:0?[1-9]|1[0-2])|(?:0[1-9]|1[0
 const OF_DATES = /[/?&_-](?:calendar\w*|[ck]alend[ae]r|cal|year|month|week|day|date)(?:[/=?.][^?&]*|.*[?&]\w+=)-?\d/i;
 const PAGING = /^(?:page|paged|page_?n(?:o|um|umber)|pg|p|offset|start|skip)=\d*$/i;
 const MOST_REPEATS = 3;
+
+/** These may as well name a story, or a talk at a conference. */
+const MAY_BE_SESSION = /^(?:sid|ssid|sess|sess(?:ion)?[-_]?(?:id|key)|session)=/i;
+
+/** Long, and no word. */
+const looksRandom = (value: string): boolean =>
+  /^[\w-]{16,}$/.test(value) && /\d.*[a-z].*\d|[a-z].*\d.*[a-z]/i.test(value) && !/[a-z]{4}-[a-z]{4}/.test(value);
 
 const segmentsOf = ({ pathname }: URL): string[] => pathname.split('/').filter(Boolean);
 const shapeOf = (text: string): string => text.replace(/\d+/g, '0');
@@ -42,6 +49,11 @@ export function familyOf(url: URL): Family | undefined {
       name: `${origin}?${session.split('=', 1)}`,
       page: without(url, (one) => one === session).href,
     };
+  if (segments.some(looksRandom)) {
+    const page = `${origin}/${segments.filter((segment) => !looksRandom(segment)).join('/')}${search}`;
+    return { kind: 'session', name: `${origin}/${segments.findIndex(looksRandom)}`, page };
+  }
+  if (repeatsIn(url) >= MOST_REPEATS) return { kind: 'segments', name: `segments ${section}` };
   if (DATE.test(pathname + search) || OF_DATES.test(pathname + search))
     return { kind: 'calendar', name: `calendar ${section}` };
   const filters = filtersOf(url);
@@ -59,15 +71,26 @@ export function multiplies(from: URL, to: URL): boolean {
   return after.length > 3 && after.length > before.length && before.every((segment) => after.includes(segment));
 }
 
-function repeatsIn(url: URL): number {
-  const counts = new Map<string, number>();
-  for (const part of [...segmentsOf(url), ...parametersOf(url)]) counts.set(part, (counts.get(part) ?? 0) + 1);
-  return Math.max(0, ...counts.values());
+/** How often its commonest segment or parameter stands in it. */
+function repeatsIn(url: URL, counts = (_: string) => true): number {
+  const parts = [...segmentsOf(url), ...parametersOf(url)].filter(counts).sort();
+  let [most, row] = [0, 0];
+  for (const [index, part] of parts.entries()) {
+    row = part === parts[index - 1] ? row + 1 : 1;
+    most = Math.max(most, row);
+  }
+  return most;
 }
 
 /** A relative link on a page that answers to any path makes the path longer each time. */
 export const growsByRepeating = (from: URL, to: URL): boolean =>
-  repeatsIn(to) > MOST_REPEATS && repeatsIn(from) >= MOST_REPEATS && to.href.length > from.href.length;
+  repeatsIn(to) > MOST_REPEATS && to.href.length > from.href.length;
+
+/** No page is at such a URL, whatever it says: a word seven times, or a URL that is wrapped in itself three deep. */
+export const isAbsurd = (from: URL, to: URL): boolean =>
+  to.href.length > from.href.length &&
+  (repeatsIn(to, (part) => /\D/.test(part)) > 2 * MOST_REPEATS ||
+    (to.search.includes('%2525') && from.search.includes('%25')));
 
 export function yearIn({ pathname, search }: URL): number {
   const [, dated] = DATE.exec(pathname + search) ?? /[?&]y(?:ear)?=(\d{4})\b/i.exec(search) ?? [];

@@ -1,50 +1,91 @@
-// What a page says beyond what its own URL does, as a few numbers. One that the crawl has not met means that the page is new.
+// What a page says beyond what its own URL does, as a few numbers.
 import { unescape as decoded } from 'node:querystring';
+import type { Extracted, Link } from '../../extract/index.ts';
 import { quickHash } from '../../quick-hash.ts';
+import { isYear, listsDays, mayBeDay, namesOfDates, withoutWrittenDates } from './dates.ts';
 import { type Family, familyOf } from './families.ts';
 
-const MARKUP = /<(script|style)\b[\s\S]*?(?:<\/\1|$)|<!--[\s\S]*?(?:-->|$)|<[^<>]*>/gi;
-const IMAGE = /<img\b[^<>]*?\ssrc=["']?([^"'\s<>]+)/gi;
+export interface Sketch {
+  /** One that the crawl has not met means that the page is new. */
+  parts: number[];
+  /** A dated page's records and figures. A day's temperature is never new, and is news for as long as it varies. */
+  reading?: number;
+}
+
+/** A footer may say how long the page took to make. */
+const MARKUP =
+  /<(script(?![^<>]*ld\+json)|style|footer)\b[\s\S]*?(?:<\/(?:script|style|footer)[^<>]*>|$)|<!--[\s\S]*?(?:-->|$)|<[^<>]*>/gi;
+const LINK_TEXT = /<a\s[^<>]*>[^<]*/gi;
+const MEDIA = /<(?:img|audio|video|source|embed)\b[^<>]*?\ssrc=["']?([^"'\s<>]+)/gi;
 const WORD = /\d+[.,]\d+(?![.,]?\d)|[\p{L}\p{M}\p{N}]+/gu;
-const TIME = /\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\d+(?::\d\d)+|\d\d?\.\d\d?\.\d{4}/g;
 
 const wordsIn = (text: string): string[] =>
   text
     .toLowerCase()
     .replace(/&#?\w+;/g, ' ')
     .match(WORD) ?? [];
+const textsIn = (html: string): string[] => html.replace(MARKUP, '\0').split('\0');
 
-/** Whether a word only echoes the URL: a filter that is set, or a date near the one that is shown. */
+/** Whether a word only echoes the URL, as the name of a filter that is set does. */
 function echoOf({ pathname, search }: URL, { kind }: Family): (word: string) => boolean {
   const own = new Set(wordsIn(decoded(kind === 'filters' && search ? search : pathname + search)));
-  const isSmall = (word: string): boolean => /^\d\d?$/.test(word) && Number(word) <= 31;
-  if (kind === 'calendar')
-    return (word) => isSmall(word) || [-1, 0, 1].some((step) => own.has(String(Number(word) + step)));
-  if (kind === 'session') return (word) => word.length > 3 && search.toLowerCase().includes(word);
-  return search
-    ? (word) => own.has(word) && (isSmall(word) || /\D/.test(word))
-    : (word) => own.has(word) && !/\d/.test(word);
+  if (kind === 'session') return (word) => word.length > 3 && own.has(word);
+  return (word) => own.has(word) && (!/\d/.test(word) || (!!search && (mayBeDay(word) || /\D/.test(word))));
 }
 
-/** Nothing for a page that cannot lead on into a trap. `records` are its values, as JSON. */
-export function sketchOf(url: URL, html: string, records: string[], links: URL[]): number[] | undefined {
+function ofDatedPage({ pathname, search }: URL, html: string, values: string[]): { said: string[]; reading: number } {
+  const names = namesOfDates(html);
+  const own = new Set(wordsIn(pathname + search).flatMap((word) => [-1, 0, 1].map((step) => Number(word) + step)));
+  const undated = (text: string): string[] =>
+    wordsIn(withoutWrittenDates(text)).filter((word, at, all) => {
+      const isBesideName = names.has(all[at - 1] ?? '') || names.has(all[at + 1] ?? '');
+      return !(
+        names.has(word) ||
+        isYear(word) ||
+        (/^\d+$/.test(word) && own.has(Number(word))) ||
+        (isBesideName && mayBeDay(word))
+      );
+    });
+  const figures = listsDays(wordsIn(textsIn(html).join(' ')))
+    ? []
+    : textsIn(html.replace(LINK_TEXT, '')).flatMap(undated).filter(mayBeDay);
+  return {
+    said: [...textsIn(html), ...values].map((text) =>
+      undated(text)
+        .filter((word) => !mayBeDay(word))
+        .join(' '),
+    ),
+    reading: quickHash([...figures, ...values.flatMap(undated)].join()),
+  };
+}
+
+/** Nothing for a page that cannot lead on into a trap. */
+export function sketchOf(url: URL, html: string, records: Extracted[], links: Link[]): Sketch | undefined {
   const family = familyOf(url);
   if (!family) return undefined;
-  const families = links.map(familyOf);
+  const families = links.map((link) => familyOf(link.url));
   if (family.kind !== 'session' && !families.some((one) => one?.name === family.name)) return undefined;
 
-  const texts = [...html.replace(MARKUP, '\0').split('\0'), ...records];
-  const elsewhere = links.flatMap(({ href }, index) => {
+  const values = records.map((record) => JSON.stringify(record.values));
+  const here = decoded(url.pathname + url.search);
+  // A link that shares this page, or logs in and comes back to it, says only where we are.
+  const elsewhere = links.flatMap(({ url: { href, search } }, index) => {
     const one = families[index];
-    return one?.page ?? (one?.name === family.name ? [] : href);
+    return one?.page ?? (one?.name === family.name || (search && decoded(search).includes(here)) ? [] : href);
   });
-  const pictures = [...html.matchAll(IMAGE)].map(([, source = '']) => source);
-  if (family.kind === 'paging') return [quickHash([...texts, ...pictures, ...elsewhere].join())];
+  const shown = [...elsewhere, ...[...html.matchAll(MEDIA)].map(([, source = '']) => source)];
+  if (family.kind === 'paging') return { parts: [quickHash([...textsIn(html), ...values, ...shown].join())] };
   const isEcho = echoOf(url, family);
-  const said = texts.map((text) =>
-    wordsIn(family.kind === 'calendar' ? text.replace(TIME, ' ') : text)
-      .filter((word) => !isEcho(word))
-      .join(' '),
-  );
-  return [...new Set([...said, ...pictures, ...elsewhere])].map(quickHash);
+  const { said, reading } =
+    family.kind === 'calendar'
+      ? ofDatedPage(url, html, values)
+      : {
+          said: [...textsIn(html), ...values].map((text) =>
+            wordsIn(text)
+              .filter((word) => !isEcho(word))
+              .join(' '),
+          ),
+          reading: undefined,
+        };
+  return { parts: [...new Set([...said, ...shown])].map(quickHash), reading };
 }

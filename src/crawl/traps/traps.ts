@@ -1,11 +1,15 @@
 import { quickHash } from '../../quick-hash.ts';
 import { Recent } from '../../recent.ts';
-import { familyOf, growsByRepeating, multiplies, type TrapKind, yearIn } from './families.ts';
+import { familyOf, growsByRepeating, isAbsurd, multiplies, type TrapKind, yearIn } from './families.ts';
+import type { Sketch } from './sketch.ts';
 
 /** Pages in a row that bring nothing new, by default. */
 const REPEATS = 50;
 /** No event is known this many years ahead. */
 const HORIZON = 10;
+
+/** A calendar's months, days and the turns between them each read a little differently. */
+const READINGS = 3;
 
 interface Streak {
   /** Pages that have brought something new, in all; and those in a row that have not. */
@@ -13,6 +17,8 @@ interface Streak {
   stale: number;
   /** The longest such row. */
   longest: number;
+  /** The last few that differed. */
+  readings: (number | undefined)[];
 }
 
 /**
@@ -36,33 +42,37 @@ export class Traps {
   ahead(to: URL, referrer: string): TrapKind | undefined {
     const from = URL.parse(referrer);
     if (!from) return undefined;
-    if (growsByRepeating(from, to)) return 'segments';
+    const isFromStale = this.#stalePages.has(quickHash(referrer));
+    if (isAbsurd(from, to) || (isFromStale && growsByRepeating(from, to))) return 'segments';
     const family = familyOf(to);
     if (!family) return undefined;
     const { kind, name, page = '' } = family;
     if (kind === 'calendar' && yearIn(to) > this.#lastYear && familyOf(from)?.name === name) return kind;
     const { fresh = 0, longest = 0 } = this.#streaks.get(name) ?? {};
+    const isLong = longest >= this.#repeats && isFromStale;
     if (kind === 'session')
-      return fresh === 0 && longest >= this.#repeats / 10 && this.#sessionPages.has(quickHash(page)) ? kind : undefined;
+      return (isLong || (fresh === 0 && longest >= this.#repeats / 10)) && this.#sessionPages.has(quickHash(page))
+        ? kind
+        : undefined;
     // Paging may pass through a long stretch that other views have shown already, or that holds only links.
     const isWeak = kind === 'filters' ? !multiplies(from, to) : kind === 'paging' && fresh < 2;
-    return longest >= this.#repeats * (isWeak ? 20 : 1) && this.#stalePages.has(quickHash(referrer)) ? kind : undefined;
+    return isLong && (!isWeak || longest >= 20 * this.#repeats) ? kind : undefined;
   }
 
-  learn(url: URL, sketch: number[]): void {
+  learn(url: URL, { parts, reading }: Sketch): void {
     const family = familyOf(url);
     if (!family) return;
-    const isFresh = sketch.filter((part) => this.#met.add(part)).length > 0;
+    const hasNewPart = parts.filter((part) => this.#met.add(part)).length > 0;
     // Only a page that comes again under another id tells what the id is.
     if (family.page !== undefined && this.#sessionPages.add(quickHash(family.page))) return;
     if (this.#streaks.size > 100_000) this.#streaks = new Map([...this.#streaks].filter(([, { stale }]) => stale > 1));
-    const { fresh = 0, stale = 0, longest = 0 } = this.#streaks.get(family.name) ?? {};
-    this.#streaks.set(
-      family.name,
-      isFresh
-        ? { fresh: fresh + 1, stale: 0, longest }
-        : { fresh, stale: stale + 1, longest: Math.max(longest, stale + 1) },
-    );
+    const streak = this.#streaks.get(family.name) ?? { fresh: 0, stale: 0, longest: 0, readings: [] };
+    const isFresh = hasNewPart || (reading !== undefined && !streak.readings.includes(reading));
+    streak.readings = [...new Set([reading, ...streak.readings])].slice(0, READINGS);
+    streak.fresh += Number(isFresh);
+    streak.stale = isFresh ? 0 : streak.stale + 1;
+    streak.longest = Math.max(streak.longest, streak.stale);
+    this.#streaks.set(family.name, streak);
     if (!isFresh) this.#stalePages.add(quickHash(url.href));
   }
 }

@@ -26,7 +26,7 @@ function* purge(now: number): Steps<Purged> {
   const purged = { runs: 0, records: 0, rawCopies: 0 };
   for (const { id } of yield* expiredRuns(now)) {
     purged.records += yield* change('DELETE FROM records WHERE run = $1', id);
-    for (const table of ['pages', 'frontier', 'queues', 'tallies', 'obeyed', 'definitions'])
+    for (const table of ['pages', 'frontier', 'queues', 'crew', 'tallies', 'obeyed', 'definitions'])
       yield* change(`DELETE FROM ${table} WHERE run = $1`, id);
     purged.runs += yield* change('DELETE FROM runs WHERE id = $1', id);
   }

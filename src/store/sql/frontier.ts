@@ -1,7 +1,8 @@
-import type { EarlierAnswer, Entry, Fate, Frontier, Lease } from '../frontier.ts';
+import type { EarlierAnswer, Entry, Fate, Frontier } from '../frontier.ts';
+import type { Lease } from '../leases.ts';
 import type { SkipGroup } from '../skips.ts';
 import { Counters } from './counters.ts';
-import { all, change, type Database, fromJson, get, inBatches, LIGHT, type Steps, toJson } from './database.ts';
+import { all, change, type Database, fromJson, get, inBatches, type Steps } from './database.ts';
 import { deadLinks } from './dead-links.ts';
 import { keyOfUrl, spellingOf } from './keys.ts';
 import { wayFrom } from './redirects.ts';
@@ -75,52 +76,6 @@ function* fateOf(run: string, source: string, url: string): Steps<Fate | undefin
 
 export function sqlFrontier(db: Database): Frontier {
   return {
-    lease: (run, holder, { now, until, most, except }) =>
-      db.write(
-        () =>
-          all<Lease>(
-            `WITH due AS MATERIALIZED (
-               SELECT host FROM queues WHERE run = $1 AND waiting > 0 AND until <= $4 AND NOT (host = ANY($5))
-               LIMIT $6 FOR UPDATE SKIP LOCKED
-             ) UPDATE queues SET token = token + 1, holder = $2, until = $3
-             WHERE run = $1 AND host IN (SELECT host FROM due) RETURNING run, host, token`,
-            ...[run, toJson(holder), until, now, except, most],
-          ),
-        LIGHT,
-      ),
-    async leases(run) {
-      const rows = await db.read(
-        all<Lease & { holder: string }>(
-          'SELECT run, host, token, holder FROM queues WHERE run = $1 AND holder IS NOT NULL AND waiting > 0',
-          run,
-        ),
-      );
-      return rows.map((row) => ({ ...row, holder: JSON.parse(row.holder) }));
-    },
-    renew: (leases, until) =>
-      db.write(function* () {
-        for (const { run, host, token } of leases)
-          yield* change(
-            'UPDATE queues SET until = $4 WHERE run = $1 AND host = $2 AND token = $3 AND holder IS NOT NULL',
-            run,
-            host,
-            token,
-            until,
-          );
-      }, LIGHT),
-    async release({ run, host, token }) {
-      await db.write(
-        () =>
-          change(
-            'UPDATE queues SET holder = NULL, until = 0 WHERE run = $1 AND host = $2 AND token = $3',
-            run,
-            host,
-            token,
-          ),
-        LIGHT,
-      );
-    },
-
     next: (lease, most) => db.read(next(lease, most)),
     commit: committer(db),
     earlierAnswers: (run, url) => db.read(earlierAnswers(run, url)),

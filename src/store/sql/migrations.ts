@@ -17,6 +17,9 @@ export interface Dialect {
   wordIndex: string;
 }
 
+export const noStoreIn = (place: string): MannerlyError =>
+  new MannerlyError('not-found', `There is no store in ${place}. Run a plan first, or name the store with --store.`);
+
 export const newerFormat = (store: string, version: number): MannerlyError =>
   new MannerlyError(
     'bad-store',
@@ -194,6 +197,15 @@ export const migrationsFor = ({
     holder ${text}, -- JSON
     until ${integer} NOT NULL DEFAULT 0,
     PRIMARY KEY (run, host)
+  ) ${small};
+
+  -- The processes that are at work on a run. Each renews its row while it is.
+  CREATE TABLE crew (
+    run ${text} NOT NULL,
+    member ${text} NOT NULL,
+    holder ${text} NOT NULL, -- JSON
+    until ${integer} NOT NULL,
+    PRIMARY KEY (run, member)
   ) ${small};
 
   CREATE TABLE records (

@@ -128,14 +128,13 @@ export const sqlRaws = (db: Database): Raws => ({
 });
 
 export function* readRaw(hash: string): Steps<Uint8Array | undefined> {
-  const rows = yield* all<{ data: Uint8Array | null }>(
-    'SELECT data FROM raws LEFT JOIN chunks ON chunks.raw = raws.id WHERE hash = $1 AND erased = 0 ORDER BY seq',
+  const rows = yield* all<{ data: Uint8Array | null; size: number }>(
+    'SELECT data, size FROM raws LEFT JOIN chunks ON chunks.raw = raws.id WHERE hash = $1 AND erased = 0 ORDER BY seq',
     hash,
   );
   try {
-    return rows.length > 0
-      ? Buffer.concat(rows.flatMap(({ data }) => (data ? [brotliDecompressSync(data)] : [])))
-      : undefined;
+    const bytes = Buffer.concat(rows.flatMap(({ data }) => (data ? [brotliDecompressSync(data)] : [])));
+    return bytes.length === rows[0]?.size ? bytes : undefined;
   } catch {
     throw spoilt(hash, 'is damaged');
   }

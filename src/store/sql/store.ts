@@ -2,6 +2,7 @@ import type { Store } from '../store.ts';
 import { change, type Database } from './database.ts';
 import { sqlDeletion } from './deletion.ts';
 import { sqlFrontier } from './frontier.ts';
+import { sqlLeases } from './leases.ts';
 import { sqlLog } from './log.ts';
 import { changeHost, sqlMemory } from './memory.ts';
 import { sqlPages } from './pages.ts';
@@ -14,6 +15,7 @@ export function sqlStore(db: Database): Store {
     clock: db.clock,
     deletion: sqlDeletion(db),
     frontier: sqlFrontier(db),
+    leases: sqlLeases(db),
     log: sqlLog(db),
     memory: sqlMemory(db),
     pages: sqlPages(db),

@@ -1,6 +1,7 @@
 // A page is one transaction. This is that transaction.
 
-import type { Lease, Visit } from '../frontier.ts';
+import type { Visit } from '../frontier.ts';
+import type { Lease } from '../leases.ts';
 import { Counters } from './counters.ts';
 import type { WordIndex } from './database.ts';
 import { change, type Database, get, insert, type Steps, toJson } from './database.ts';

@@ -1,9 +1,10 @@
+import { statSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { SECOND, systemClock } from '../../clock.ts';
 import { MannerlyError } from '../../errors.ts';
 import { type Database, type Parameter, type Statement, type Steps, storable } from '../sql/database.ts';
 import { migrationsFor, newerFormat } from '../sql/migrations.ts';
-import { isBusy, storeError } from './errors.ts';
+import { damaged, isBusy, storeError } from './errors.ts';
 import { DROP_DELETED_WORDS, sqliteWords, WORD_INDEX } from './words.ts';
 
 type Connection = InstanceType<typeof DatabaseSync>;
@@ -19,6 +20,8 @@ interface Write {
 /** "mnly" */
 const APPLICATION_ID = 0x6d6e6c79;
 const LOCK_WAIT = 30 * SECOND;
+
+const MOST_CHECKED = 32 * 1024 * 1024;
 
 const MIGRATIONS = migrationsFor({
   serial: 'INTEGER PRIMARY KEY',
@@ -56,16 +59,19 @@ export class SqliteDatabase implements Database {
   readonly #statements = new Map<string, Prepared>();
   #writes: Write[] = [];
   #durable = true;
+  #hasWritten = false;
 
   private constructor(file: string) {
     this.#file = file;
     this.#connection = new DatabaseSync(file, { timeout: LOCK_WAIT });
   }
 
-  static async open(file: string): Promise<SqliteDatabase> {
+  /** With `willWrite`, a small file is read through first, so that damage is found before anything is added to it. */
+  static async open(file: string, willWrite: boolean): Promise<SqliteDatabase> {
     let database: SqliteDatabase | undefined;
     try {
       database = new SqliteDatabase(file);
+      if (willWrite) database.#checkIfSmall();
       await database.#prepare();
       return database;
     } catch (error) {
@@ -99,7 +105,14 @@ export class SqliteDatabase implements Database {
 
   async close(): Promise<void> {
     this.#flush();
-    if (this.#connection.isOpen) this.#connection.close();
+    if (!this.#connection.isOpen) return;
+    try {
+      // The driver keeps the file open until its statements are collected. This leaves all of the store in that one file.
+      if (this.#hasWritten) this.#connection.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // Then it stays in the log, which is as safe.
+    }
+    this.#connection.close();
   }
 
   #through<Result>(steps: Steps<Result>): Result {
@@ -144,6 +157,7 @@ export class SqliteDatabase implements Database {
       this.#prepared('BEGIN IMMEDIATE').run();
       const results = writes.map(({ work }) => work());
       this.#prepared('COMMIT').run();
+      this.#hasWritten = true;
       for (const [index, { resolve }] of writes.entries()) resolve(results[index]);
     } catch (error) {
       // A statement that has failed reports the same fault again when it is next reset.
@@ -151,6 +165,12 @@ export class SqliteDatabase implements Database {
       for (const { reject } of writes) reject(storeError(error, this.#file));
       if (this.#connection.isOpen && this.#connection.isTransaction) this.#connection.exec('ROLLBACK');
     }
+  }
+
+  #checkIfSmall(): void {
+    if ((statSync(this.#file, { throwIfNoEntry: false })?.size ?? 0) > MOST_CHECKED) return;
+    const verdict = this.#prepared('PRAGMA quick_check(1)').all()[0]?.quick_check;
+    if (verdict !== 'ok') throw damaged(this.#file, String(verdict).split('\n').at(-1));
   }
 
   #version(): number {

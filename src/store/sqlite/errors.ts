@@ -16,6 +16,12 @@ const resultOf = (error: unknown): number =>
 
 export const isBusy = (error: unknown): boolean => resultOf(error) === BUSY;
 
+export const damaged = (file: string, how: string | undefined): MannerlyError =>
+  new MannerlyError(
+    'bad-store',
+    `${file} is damaged, or is no store (${how}). Restore it from a backup, or name another folder with --store.`,
+  );
+
 /** SQLite's faults that a user can mend, in a user's words. Anything else is a fault of ours, and passes unchanged. */
 export function storeError(cause: unknown, file: string): unknown {
   const error = (code: string, message: string): MannerlyError => new MannerlyError(code, message, { cause });
@@ -35,10 +41,7 @@ export function storeError(cause: unknown, file: string): unknown {
       );
     case CORRUPT:
     case NOTADB:
-      return error(
-        'bad-store',
-        `${file} is damaged, or is no store (${messageOf(cause)}). Restore it from a backup, or name another folder with --store.`,
-      );
+      return damaged(file, messageOf(cause));
     case BUSY:
       return error(
         'store-busy',

@@ -1,6 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeError } from '../../disk.ts';
+import { MannerlyError } from '../../errors.ts';
+import { clipped } from '../../wording.ts';
 import { sqlStore } from '../sql/store.ts';
 import type { Store } from '../store.ts';
 import { SqliteDatabase } from './database.ts';
@@ -15,7 +17,25 @@ function makeFolder(folder: string): void {
   }
 }
 
-export async function openSqliteStore(folder: string, file: string): Promise<Store> {
+/** What systems and tools leave in a folder that is otherwise empty. */
+const LITTER = /^(?:\.git(?:ignore|keep)|\.keep|\.DS_Store|Thumbs\.db|desktop\.ini|lost\+found)$/;
+
+function refuseIfInUse(folder: string, file: string): void {
+  let names: string[];
+  try {
+    names = readdirSync(folder).filter((name) => !LITTER.test(name));
+  } catch (cause) {
+    throw writeError(cause, `the store ${folder}`, ANOTHER_FOLDER);
+  }
+  if (names.length === 0 || names.includes(file)) return;
+  throw new MannerlyError(
+    'bad-store',
+    `${folder} is no store, and holds other things, such as ${clipped(names[0] ?? '')}. Name a new or an empty folder with --store.`,
+  );
+}
+
+export async function openSqliteStore(folder: string, file: string, willWrite: boolean): Promise<Store> {
   makeFolder(folder);
-  return sqlStore(await SqliteDatabase.open(join(folder, file)));
+  refuseIfInUse(folder, file);
+  return sqlStore(await SqliteDatabase.open(join(folder, file), willWrite));
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatOf, markupOf, parseHtml } from './index.ts';
+import { formatOf, markupOf, parseHtml } from '../index.ts';
 
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 const bodyOf = (page, type) => /<body>(.*)<\/body>/s.exec(markupOf(parseHtml(page, type).root))[1];

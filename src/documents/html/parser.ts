@@ -1,12 +1,10 @@
 import type { html, Token, TreeAdapter, TreeAdapterTypeMap } from 'parse5';
-import { lazy } from '../lazy.ts';
-import { NESTING_LIMIT } from '../limits.ts';
-import { figure } from '../wording.ts';
-import { decodeHtml } from './encoding.ts';
-import { DocumentError } from './faults.ts';
-import { type NodeKind, nameOf, type Scope, TreeNode, XML_SCOPE } from './tree.ts';
-
-const parse5 = lazy<typeof import('parse5')>('parse5');
+import { NESTING_LIMIT } from '../../limits.ts';
+import { figure } from '../../wording.ts';
+import { decodeHtml } from '../encoding.ts';
+import { DocumentError } from '../faults.ts';
+import { type NodeKind, nameOf, type Scope, TreeNode, XML_SCOPE } from '../tree.ts';
+import { parse5, scanHtml } from './scanner.ts';
 
 export interface HtmlDocument {
   root: TreeNode;
@@ -129,11 +127,14 @@ function builder(locations: Locations | undefined): TreeAdapter<Types> {
 
 /** Builds the tree that a browser builds with scripts off, so the content of `<noscript>` is markup. */
 export function parseHtmlText(text: string, locations?: Locations): TreeNode {
-  const root = parse5().parse<Types>(text, {
+  const options = () => ({
     treeAdapter: builder(locations),
     scriptingEnabled: false,
     sourceCodeLocationInfo: !!locations,
   });
+  // parse5 exports its tree builder without promising to, which is why its version is pinned.
+  const parser = new (parse5().Parser)<Types>(options());
+  const root = !locations && scanHtml(text, parser) ? parser.document : parse5().parse<Types>(text, options());
   // The parser moves nodes about, so their order is known only now.
   for (let node = root.first, order = 1; node; node = node.after(root), order += 1) node.order = order;
   return root;

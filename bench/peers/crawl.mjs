@@ -1,0 +1,34 @@
+// Follows every link and reads two fields, as JSON Lines. Usage: crawl.mjs START_URL…
+import { CheerioCrawler, Configuration, log } from '@crawlee/cheerio';
+
+const starts = process.argv.slice(2);
+const origins = new Set(starts.map((start) => new URL(start).origin));
+const seen = new Set(starts);
+log.setLevel(log.LEVELS.OFF);
+
+const crawler = new CheerioCrawler(
+  {
+    respectRobotsTxtFile: true,
+    minConcurrency: 16,
+    maxConcurrency: 16,
+    useSessionPool: false,
+    persistCookiesPerSession: false,
+    maxRequestRetries: 0,
+    // enqueueLinks is several times slower than a set.
+    async requestHandler({ $, request, addRequests }) {
+      console.log(JSON.stringify({ title: $('title').first().text(), heading: $('h1').first().text() }));
+      const hrefs = new Set(
+        $('a[href]')
+          .toArray()
+          .map(({ attribs }) => attribs.href.split('#')[0]),
+      );
+      const urls = [...hrefs]
+        .map((href) => URL.parse(href, request.url))
+        .filter((url) => origins.has(url?.origin) && url.href.endsWith('.html'));
+      const fresh = urls.map(({ href }) => href).filter((href) => !seen.has(href) && seen.add(href));
+      if (fresh.length > 0) await addRequests(fresh);
+    },
+  },
+  new Configuration({ persistStorage: false }),
+);
+await crawler.run(starts);

@@ -1,0 +1,128 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { pythonManual } from '../../../test/support/outside.ts';
+import { Page } from '../../extract/index.ts';
+import { markupOf, outlineHtml, parseHtml, parseHtmlText } from '../index.ts';
+
+const TAGS =
+  `a A area b i p div li table tr td caption colgroup col select option textarea title style script noscript template svg math desc
+  foreignObject mi annotation-xml iframe xmp noembed noframes pre br form button html head body base link meta nobr h1`.split(
+    /\s+/,
+  );
+const ATTRIBUTES = [
+  '',
+  '',
+  ' href=/x',
+  ' HREF="/y?a&amp;b&copy=1&lt"',
+  " href='/z' href=/no",
+  ' rel=nofollow href = /n/',
+  ' a b=',
+  '/',
+  ' / c',
+  ' =d "e\'=f',
+  ' x="a>b"y=\r\n1',
+  ' name=robots content=none',
+  ' http-equiv=refresh content="0;/r"',
+  ' xlink:href=/q',
+  ' encoding=text/html',
+];
+const TEXTS = [
+  'x',
+  ' ',
+  '\n',
+  '\r\n',
+  ' a b ',
+  '&amp;',
+  '&notit;',
+  '&#10;',
+  '&#13;',
+  '&#x80',
+  '&',
+  '&#0;',
+  '<',
+  '< a',
+  '<3',
+  '>',
+  'é😀',
+  '\f',
+  '<!-- c -->',
+  '<!-->',
+  '<!--->',
+  '<!--a--!>',
+  '<!----->',
+  '<!--',
+  '-->',
+  '<!x>',
+  '<!>',
+  '<?p q>',
+  '</ x>',
+  '</>',
+  '<![CDATA[<a href=/c>]]>',
+  '<!doctype html>',
+  '<!DOCTYPE html PUBLIC "-//W3C//DTD HTML 3.2//EN">',
+  '<a href="',
+  '</scriptx>',
+  '\0',
+  '<frameset>',
+  '<frame src=/f>',
+  '<plaintext>',
+];
+const tag = fc.constantFrom(...TAGS);
+const attributes = fc.constantFrom(...ATTRIBUTES);
+const soup = fc
+  .array(
+    fc.oneof(
+      fc.tuple(tag, attributes).map(([name, rest]) => `<${name}${rest}>`),
+      fc
+        .tuple(tag, attributes, fc.constantFrom(...TEXTS))
+        .map(([name, rest, text]) => `<${name}${rest}>${text}</${name}>`),
+      fc.tuple(tag, attributes).map(([name, rest]) => `</${name}${rest}>`),
+      fc.nat().map((number) => `<a href=/${number}>`),
+      fc.constantFrom(...TEXTS),
+    ),
+    { maxLength: 14, size: 'max' },
+  )
+  .map((pieces) => pieces.join(''));
+
+/** Asking for positions makes parse5 use its own tokenizer. */
+function expectSameTree(text) {
+  expect(markupOf(parseHtmlText(text))).toBe(markupOf(parseHtmlText(text, new Map())));
+}
+
+function expectSameLinks(text) {
+  const [outlined, whole] = [outlineHtml, parseHtml].map((read) => {
+    const page = new Page(read(Buffer.from(text)), 'http://a.example/');
+    return {
+      links: page
+        .links()
+        .map(({ url, nofollow }) => `${url} ${nofollow}`)
+        .sort(),
+      meta: page.meta.sort(),
+      refresh: page.refresh,
+    };
+  });
+  expect(outlined).toEqual(whole);
+}
+
+const runs = { seed: Number(process.env.SEED ?? 9), numRuns: Number(process.env.RUNS ?? 4000) };
+
+test("the scanner gives the tree that parse5's tokenizer gives", () => {
+  fc.assert(fc.property(soup, expectSameTree), runs);
+});
+
+test('an outline has the links that the tree has', () => {
+  fc.assert(fc.property(soup, expectSameLinks), runs);
+});
+
+const manual = pythonManual();
+
+test.skipIf(!manual)('both hold on real pages, whose outlines need no tree', () => {
+  for (const file of readdirSync(join(manual, 'tutorial'))) {
+    const bytes = readFileSync(join(manual, 'tutorial', file));
+    expectSameTree(bytes.toString());
+    expectSameLinks(bytes.toString());
+    expect(outlineHtml(bytes).root.children.some(({ first }) => first)).toBe(false);
+  }
+});

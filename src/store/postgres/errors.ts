@@ -1,0 +1,39 @@
+import { codeOf, MannerlyError, messageOf } from '../../errors.ts';
+
+const NOTHING_LOST = 'All that was stored before is safe, and the next run goes on from there.';
+
+/** SQLSTATE, where the server itself has answered. */
+const stateOf = (error: unknown): string => (error instanceof Object && 'severity' in error && codeOf(error)) || '';
+
+/** The server is restarting, is full or is out of reach; or it has ended a session that had stood still. */
+export const isOutage = (error: unknown): boolean =>
+  /^(?:08|57P0|25P03|53300)/.test(stateOf(error)) ||
+  /^E(?:CONN|PIPE|TIMEDOUT|HOST|NET|AI_|NOTFOUND|NOENT)/.test(codeOf(error) ?? '') ||
+  (!stateOf(error) && /Connection terminated|not queryable|timeout (?:expired|exceeded)/.test(messageOf(error)));
+
+/** Two processes have crossed, and the one that tries again will get through. */
+export const isCollision = (error: unknown): boolean => ['40001', '40P01', '23505'].includes(stateOf(error));
+
+export const isLocked = (error: unknown): boolean => stateOf(error) === '55P03';
+
+/** The faults that a user can mend, in a user's words. `store` is its URL without the password. */
+export function storeError(error: unknown, store: string): unknown {
+  if (error instanceof MannerlyError) return error;
+  const state = stateOf(error);
+  const said = messageOf(error) || codeOf(error);
+  const fault = (code: string, mend: string): MannerlyError =>
+    new MannerlyError(code, `Cannot use the store ${store}: ${said}. ${mend}`);
+  if (isOutage(error))
+    return fault('store-unreachable', `Check that the server runs, and its host and port. ${NOTHING_LOST}`);
+  if (state.startsWith('28') || /SASL|password/.test(state ? '' : (said ?? '')))
+    return fault('bad-store', 'Check the user, and the password in the URL or in PGPASSWORD.');
+  if (state === '3D000') return fault('bad-store', 'Create the database first, with createdb.');
+  if (state === '42501' || state === '25006')
+    return fault('bad-store', 'The user must be able to write, and to create the schema "mannerly" or own it.');
+  if (state === '53100') return fault('disk-full', `Free some space on the server. ${NOTHING_LOST}`);
+  if (/^(?:XX|42P01|42703)/.test(state))
+    return fault('bad-store', 'It is damaged. Restore it from a backup, or name another with --store.');
+  if (!state && /SSL|TLS|certificate/i.test(said ?? ''))
+    return fault('bad-store', "Check sslmode and sslrootcert in the URL, and the server's certificate.");
+  return /^5[3-8]/.test(state) ? fault('write-failed', NOTHING_LOST) : error;
+}

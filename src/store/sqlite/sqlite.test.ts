@@ -1,0 +1,53 @@
+import { mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { scratch } from '../../../test/support/folders.ts';
+import { query } from '../../../test/support/stores.ts';
+import { openStore } from '../index.ts';
+
+async function made(folder) {
+  await (await openStore(folder, { create: true })).close();
+  return join(folder, 'store.sqlite');
+}
+
+const contentsOf = (folder) =>
+  readdirSync(folder)
+    .filter((name) => !name.endsWith('-shm'))
+    .map((name) => [name, readFileSync(join(folder, name), 'hex')]);
+
+test.each([
+  ['a newer format', (folder) => made(folder).then(() => query(folder, 'PRAGMA user_version = 99')), /newer mannerly/],
+  ["another program's database", (folder) => query(folder, 'CREATE TABLE theirs (a)'), /another program's/],
+  [
+    'a file that is no database',
+    (folder) => writeFileSync(join(folder, 'store.sqlite'), 'words '.repeat(999)),
+    /damaged, or is no store/,
+  ],
+  ['a file that is cut short', async (folder) => truncateSync(await made(folder), 40_000), /damaged/],
+  [
+    'a file with a hole in it',
+    (folder) => made(folder).then((file) => writeFileSync(file, readFileSync(file).fill(7, 32_768, 36_864))),
+    /damaged/,
+  ],
+  [
+    'a folder that holds something else',
+    (folder) => writeFileSync(join(folder, 'thesis.txt'), 'mine'),
+    /holds other things, such as thesis.txt/,
+  ],
+])('%s is refused and left untouched', async (_, prepare, message) => {
+  const folder = scratch();
+  await prepare(folder);
+  const before = contentsOf(folder);
+  await expect(openStore(folder, { create: true })).rejects.toMatchObject({
+    code: 'bad-store',
+    message: expect.stringMatching(message),
+  });
+  expect(contentsOf(folder)).toEqual(before);
+});
+
+test('a folder with only what a system leaves in it counts as empty', async () => {
+  const folder = scratch();
+  mkdirSync(join(folder, 'lost+found'));
+  await made(folder);
+  expect(readdirSync(folder)).toContain('store.sqlite');
+});

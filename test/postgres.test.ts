@@ -1,0 +1,122 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { expect, inject, onTestFinished, test } from 'vitest';
+import { clusterRun } from './support/cluster.mjs';
+import { mannerly } from './support/command.ts';
+import { lately, opened, world } from './support/crawl.ts';
+import { scratch } from './support/folders.ts';
+import { planOf, writePlan } from './support/plans.ts';
+import { PASSWORD, psql, startPostgres } from './support/postgres.mjs';
+import { freePort, html } from './support/site.ts';
+import { newStore } from './support/stores.ts';
+
+test('four processes share a run, through a kill and a restart of the server, and keep the pace', {
+  timeout: 180_000,
+}, async () => {
+  const server = await startPostgres();
+  onTestFinished(server.close);
+  const { shortestGap, repeated } = await clusterRun({
+    server,
+    folder: scratch(),
+    pages: 70,
+    delay: 200,
+    freezes: false,
+  });
+  expect(shortestGap).toBeGreaterThanOrEqual(200);
+  expect(repeated).toBeLessThanOrEqual(8);
+});
+
+test('a write whose COMMIT is never answered happens once', async () => {
+  const url = new URL(newStore());
+  const { port } = url;
+  let cuts = 0;
+  const proxy = createServer((client) => {
+    const server = connect(port, '127.0.0.1');
+    for (const socket of [client, server]) socket.on('error', () => undefined);
+    server.pipe(client);
+    client.pipe(server);
+    client.on('data', (data) => {
+      if (cuts === 0 || !data.includes('COMMIT')) return;
+      cuts -= 1;
+      server
+        .unpipe(client)
+        .once('data', () => client.destroy() && server.destroy())
+        .resume();
+    });
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  url.port = proxy.address().port;
+  const store = await opened(url.href);
+  cuts = 2;
+  const changed = await store.memory.changeHost('h', ({ failures = 0 }) => ({ state: { failures: failures + 1 } }));
+  expect([cuts, changed.state, await store.memory.host('h')]).toEqual([0, { failures: 1 }, { failures: 1 }]);
+});
+
+test('every command works on it, and none prints the password', async () => {
+  const { site, command, folder } = await world({ '/': html('<title>Lamp</title>') }, lately());
+  const plan = writePlan(folder, planOf({ start: site.url(), index: true }));
+  const COMMANDS = [
+    [0, 'run', plan],
+    [0, 'replay', plan],
+    [0, 'runs', 'other'],
+    [0, 'diff', plan],
+    [0, 'audit', plan],
+    [0, 'report', plan],
+    [0, 'search', plan, 'lamp'],
+    [0, 'export', plan, '--out', 'a.warc'],
+    [0, 'robots', site.url()],
+    [0, 'check', plan, '--site'],
+    [0, 'init', site.url()],
+    [2, 'unblock', 'a.example', '--reason', 'None.'],
+    [0, 'forget', plan, '--url', site.url()],
+    [0, 'purge'],
+  ];
+  for (const [code, ...args] of COMMANDS) {
+    const result = await command(...args);
+    expect([args[0], result.code], result.stderr).toEqual([args[0], code]);
+    expect(result.stdout + result.stderr).not.toContain(PASSWORD);
+  }
+});
+
+const made = async (sql) => {
+  const url = newStore();
+  await opened(url);
+  psql(url, sql);
+  return url;
+};
+
+test.each([
+  [
+    'a wrong password',
+    2,
+    () => newStore().replace(PASSWORD, 'Kiwi-wrong'),
+    /password authentication failed.*PGPASSWORD/,
+  ],
+  ['no password', 2, () => newStore().replace(`:${PASSWORD}`, ''), /PGPASSWORD/],
+  ['no such database', 2, () => `${inject('postgres')}/none`, /does not exist.*createdb/],
+  [
+    'no server',
+    1,
+    async () => `postgres://u@127.0.0.1:${await freePort()}/d?password=Kiwi`,
+    /Check that the server runs/,
+  ],
+  ['a bare sign in the password', 2, () => 'postgres://u:1/Kiwi@127.0.0.1:1/d', /cannot be read/],
+  ['another kind of URL', 2, () => 'mysql://u:Kiwi@127.0.0.1:1/d', /is neither/],
+  ['an empty database', 2, newStore, /There is no store in postgres:\/\/tester@/],
+  ['a newer format', 2, () => made('UPDATE mannerly_format SET version = 99'), /newer mannerly \(format 99\)/],
+  ["another program's schema", 2, () => made('DROP TABLE mannerly_format'), /another program's/],
+  ['a lost table', 2, () => made('DROP TABLE definitions'), /is damaged/],
+])('%s is refused clearly', async (_, code, storeOf, message) => {
+  const result = await mannerly(scratch(), ['export', 'test'], { env: { MANNERLY_STORE: await storeOf() } });
+  expect(result).toMatchObject({ code, stderr: expect.stringMatching(message) });
+  expect(result.stderr).not.toMatch(/Kiwi|\n\s+at /);
+});
+
+test('a URL that is typed in the wrong place loses its password too', async () => {
+  for (const args of [
+    ['runs', '--stor=postgres://u:Kiwi@h/d'],
+    ['export', 'postgres://u:Kiwi@h/d'],
+  ])
+    expect((await mannerly(scratch(), args)).stderr).toMatch(/postgres:\/\/u@h\/d/);
+});

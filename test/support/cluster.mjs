@@ -1,0 +1,99 @@
+// Four processes share a run on PostgreSQL, and mishaps befall them. The benchmarks use it too.
+import assert from 'node:assert/strict';
+import { execFile, spawn } from 'node:child_process';
+import { EventEmitter, once } from 'node:events';
+import { promisify } from 'node:util';
+import { planFile, site } from '../../bench/setting.mjs';
+import { newDatabase, psql } from './postgres.mjs';
+
+const MAIN = `${import.meta.dirname}/../../dist/cli/main.js`;
+const HOSTS = 8;
+
+/** The machines' own clocks are minutes apart. */
+const skewed = (minutes) => `data:text/javascript,const now = Date.now; Date.now = () => now() + ${minutes} * 60000;`;
+
+/**
+ * One is killed, the server is restarted, and with `freezes` one is stopped until the others have taken its hosts,
+ * which takes a lease's minute. Gives the shortest gap that any host has seen, and the requests that were repeated.
+ */
+export async function clusterRun({ server, folder, pages, delay, freezes }) {
+  const hits = [];
+  const news = new EventEmitter();
+  const sites = await Promise.all(
+    Array.from({ length: HOSTS }, (_, host) =>
+      site(
+        ({ url, headers }, response) => {
+          const number = Number(url.slice(1));
+          hits.push({ host, url, at: performance.now(), by: Number(headers['x-process']) });
+          news.emit('hit');
+          response
+            .writeHead(200, { 'content-type': 'text/html' })
+            .end(`<title>${host}/${number}</title><a href="/${Math.min(number + 1, pages - 1)}">on</a>`);
+        },
+        `127.0.0.${host + 2}`,
+      ),
+    ),
+  );
+  const until = async (holds) => {
+    while (!holds()) await once(news, 'hit');
+  };
+  const store = newDatabase(server.url);
+  const source = {
+    start: sites.map(({ origin }) => `${origin}/0`),
+    follow: 'site',
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: a plan's own syntax.
+    headers: { 'x-process': '${NUMBER}' },
+    fields: { title: { css: 'title' } },
+  };
+  const plan = planFile(folder, 'cluster', source, { delay: `${delay}ms` });
+  const children = [0, 1, 2, 3].map((number) =>
+    spawn(process.execPath, ['--import', skewed(5 * number - 8), MAIN, 'run', plan, '--store', store], {
+      env: { PATH: process.env.PATH, NUMBER: number },
+      stdio: 'ignore',
+    }),
+  );
+  const exits = children.map((child) => once(child, 'exit').then(([code]) => code));
+  const command = async (...args) =>
+    (await promisify(execFile)(process.execPath, [MAIN, ...args, '--store', store], { maxBuffer: 2 ** 28 })).stdout;
+  try {
+    await Promise.race([
+      until(() => new Set(hits.map(({ by }) => by)).size === 4),
+      Promise.any(exits).then(() =>
+        assert.ok(new Set(hits.map(({ by }) => by)).size === 4, 'A process ended before all four had had a share.'),
+      ),
+    ]);
+    children[0].kill('SIGKILL');
+    if (freezes) {
+      await until(() => hits.at(-1).by === 1);
+      children[1].kill('SIGSTOP');
+    }
+    const before = hits.length;
+    await until(() => hits.length > before + HOSTS);
+    await server.restart();
+    if (freezes) {
+      const held = psql(
+        store,
+        `SELECT host FROM queues WHERE waiting > 0 AND holder LIKE '%"pid":${children[1].pid},%'`,
+      );
+      assert.ok(held.trim(), 'The frozen process held no lease.');
+      await until(() => held.includes(`127.0.0.${hits.at(-1).host + 2}\n`) && hits.at(-1).by !== 1);
+      children[1].kill('SIGCONT');
+    }
+    assert.deepEqual(await Promise.all(exits), [null, 0, 0, 0]);
+
+    const titles = (await command('export', plan))
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).title);
+    assert.deepEqual([titles.length, new Set(titles).size], [HOSTS * pages, HOSTS * pages]);
+    assert.equal(JSON.parse(await command('runs', '--json')).length, 1);
+    await command('audit', plan);
+    const gaps = sites.flatMap((_, host) =>
+      hits.filter((hit) => hit.host === host).flatMap(({ at }, index, own) => (index ? at - own[index - 1].at : [])),
+    );
+    return { shortestGap: Math.min(...gaps), repeated: hits.length - titles.length };
+  } finally {
+    for (const child of children) child.kill('SIGKILL');
+    for (const { close } of sites) close();
+  }
+}

@@ -1,0 +1,105 @@
+// Kills a run at seeded moments, resumes it, and compares it with one that nobody disturbed. The benchmarks use it too.
+import assert from 'node:assert/strict';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { promisify } from 'node:util';
+import { planFile, site } from '../../bench/setting.mjs';
+
+const MAIN = `${import.meta.dirname}/../../dist/cli/main.js`;
+const PAGES = 120;
+const CONCURRENCY = 3;
+const ITEMS = 12_000;
+
+const pageOf = (number) =>
+  `<title>Page ${number}</title>${[1, 2, 3].map((item) => `<li>${number}.${item}</li>`).join('')}
+  ${[2 * number + 1, 2 * number + 2, (number * 7) % PAGES]
+    .filter((to) => to < PAGES)
+    .map((to) => `<a href="/${to % 10 === 9 ? 'old/' : ''}${to}">on</a>`)
+    .join('')}`;
+
+const FEED = `<feed>${Array.from({ length: ITEMS }, (_, number) => `<li><b>${number}</b><i>${'padding '.repeat(25)}</i></li>`).join('\n')}</feed>`;
+
+function answer({ url }, response) {
+  if (url === '/feed') return response.writeHead(200, { 'content-type': 'text/xml' }).end(FEED);
+  if (url.startsWith('/old/')) return response.writeHead(302, { location: url.slice(4) }).end();
+  return response.writeHead(200, { 'content-type': 'text/html' }).end(pageOf(Number(url.slice(1))));
+}
+
+const SOURCES = {
+  pages: (origin) => ({ start: `${origin}/0`, follow: 'site', each: { css: 'li' }, fields: { item: { css: 'li' } } }),
+  feed: (origin) => ({ start: `${origin}/feed`, each: { tag: 'li' }, fields: { item: { css: 'b' } } }),
+};
+
+function seeded(seed) {
+  let state = seed * 7919 + 1;
+  return () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return (state % 10_007) / 10_007;
+  };
+}
+
+/**
+ * Goes on until `kills` kills have each cut a run short. A run may be killed several times.
+ * Gives how many requests were repeated, and how many kills left a feed half committed.
+ */
+export async function crashRounds({ kind, kills, seed, folder, newStore }) {
+  let asked = [];
+  let began;
+  const server = await site((request, response) => {
+    asked.push(request.url);
+    began ??= performance.now();
+    answer(request, response);
+  });
+  const plan = planFile(folder, 'crash', SOURCES[kind](server.origin), { concurrency: CONCURRENCY });
+  const command = async (store, ...args) =>
+    (await promisify(execFile)(process.execPath, [MAIN, ...args, '--store', store], { maxBuffer: 2 ** 28 })).stdout;
+  const recordsIn = async (store) =>
+    (await command(store, 'export', plan))
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+      .map(({ item, _provenance: { url, raw } }) => `${item} ${url} ${raw}`)
+      .sort();
+
+  const random = seeded(seed);
+  const counts = { kills: 0, repeated: 0, halfRead: 0 };
+  try {
+    const calm = newStore();
+    await command(calm, 'run', plan);
+    const [working, requests, expected] = [performance.now() - began, asked.length, await recordsIn(calm)];
+
+    while (counts.kills < kills) {
+      const store = newStore();
+      asked = [];
+      let [killed, last] = [0, { finishedAt: null }];
+      while (last.finishedAt === null) {
+        const child = spawn(process.execPath, [MAIN, 'run', plan, '--store', store], {
+          stdio: ['ignore', 'ignore', 'pipe'],
+        });
+        const exit = once(child, 'exit');
+        // The run says that it is starting, or resuming.
+        await once(child.stderr, 'data');
+        const timer =
+          killed < 4 && counts.kills < kills && setTimeout(() => child.kill('SIGKILL'), random() * working * 0.7);
+        const [code, signal] = await exit;
+        clearTimeout(timer);
+        assert.ok(code === 0 || signal === 'SIGKILL', `The run ended with ${code}.`);
+        [last] = JSON.parse(await command(store, 'runs', '--json'));
+        if (last.finishedAt !== null) break;
+        killed += 1;
+        counts.kills += 1;
+        counts.halfRead += Number(kind === 'feed' && last.records > 0 && last.records < ITEMS);
+      }
+      assert.deepEqual(await recordsIn(store), expected);
+      assert.equal(new Set(asked).size, requests);
+      assert.ok(
+        asked.length - requests <= killed * (kind === 'feed' ? 1 : CONCURRENCY),
+        'More was repeated than can have been in flight.',
+      );
+      counts.repeated += asked.length - requests;
+    }
+    return counts;
+  } finally {
+    server.close();
+  }
+}

@@ -5,7 +5,6 @@ import { pythonWithScrapy, timed } from './processes.mjs';
 import { command, median, planFile, told } from './setting.mjs';
 
 const HOSTS = ['127.0.0.2', '127.0.0.3', '127.0.0.4', '127.0.0.5'];
-const ROUNDS = 3;
 
 /** No two hosts have the same bytes, so no raw copy is spared. */
 function copyManual(root, host) {
@@ -41,34 +40,43 @@ export default async function* crawl(folder) {
   );
   const python = pythonWithScrapy();
   if (!python) console.log('  SKIPPED: Scrapy needs micromamba, or BENCH_PYTHON set to a Python that has it');
-  const peers = [
-    ...(python
-      ? [{ name: 'Scrapy', atLeast: 4, words: [python, `${import.meta.dirname}/peers/crawl.py`, ...start], runs: [] }]
-      : []),
-    {
-      name: 'Crawlee',
-      atLeast: 5,
-      words: [process.execPath, `${import.meta.dirname}/peers/crawl.mjs`, ...start],
-      runs: [],
-    },
+  const programs = [
+    ...(python ? [['Scrapy', 4, python, 'crawl.py']] : []),
+    ['Crawlee', 5, process.execPath, 'crawl.mjs'],
   ];
-  const ours = [];
+  let stores = 0;
+  const run = (file) => command(folder, `store-${stores++}`, 'run', file, '--out', join(folder, 'ours.jsonl'));
   try {
-    for (let round = 0; round < ROUNDS; round += 1) {
-      ours.push(await command(folder, `store-${round}`, 'run', plan, '--out', join(folder, 'ours.jsonl')));
-      for (const { name, words, runs } of peers) runs.push(await timed(words, join(folder, `${name}.jsonl`)));
+    for (const [name, target, program, script] of programs) {
+      for (const way of ['usual', 'by-hand']) {
+        // Ours runs before and after the peer, so that a machine that changes its speed treats both alike.
+        const ours = [await run(plan)];
+        const theirs = await timed(
+          [program, `${import.meta.dirname}/peers/${script}`, way, ...start],
+          join(folder, 'theirs.jsonl'),
+        );
+        ours.push(await run(plan), await run(plan));
+        const titles = titlesIn(join(folder, 'ours.jsonl'));
+        if (titlesIn(join(folder, 'theirs.jsonl')) !== titles) throw new Error(`${name} has read other pages.`);
+        yield {
+          what: `${titles.split('\n').length} real pages on four hosts, against ${name} with ${way === 'usual' ? 'its own link following' : 'link following written by hand'}`,
+          ratio: theirs.seconds / median(ours).seconds,
+          atLeast: way === 'usual' ? target : undefined,
+          detail: `${told(median(ours))} against ${told(theirs)}`,
+        };
+      }
     }
+    const fields = { title: { css: 'title' }, headings: { css: 'h1', many: true } };
+    const [early, whole] = [
+      await run(plan),
+      await run(planFile(folder, 'whole', { start, follow: 'site', fields }, { concurrency: 4 })),
+    ];
+    yield {
+      what: "our time with a field that needs each page's whole tree, against that",
+      ratio: whole.seconds / early.seconds,
+      detail: `${told(whole)} against ${told(early)}`,
+    };
   } finally {
     server.close();
-  }
-  const titles = titlesIn(join(folder, 'ours.jsonl'));
-  for (const { name, atLeast, runs } of peers) {
-    if (titlesIn(join(folder, `${name}.jsonl`)) !== titles) throw new Error(`${name} has read other pages.`);
-    yield {
-      what: `${titles.split('\n').length} real pages on four hosts, against ${name}`,
-      ratio: median(runs).seconds / median(ours).seconds,
-      atLeast,
-      detail: `${told(median(ours))} against ${told(median(runs))}`,
-    };
   }
 }

@@ -6,6 +6,8 @@ import { median, told } from './setting.mjs';
 const MAIN = `${import.meta.dirname}/../dist/cli/main.js`;
 
 export default async function* start(folder) {
+  // With this set, every Node program starts slowly, which would flatter the ratio.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   writeFileSync(join(folder, 'empty.js'), '');
   writeFileSync(join(folder, 'robots.txt'), 'User-agent: *\nDisallow: /cart\n');
   const programs = {

@@ -1,6 +1,6 @@
 // Compiles src/ to dist/. Installs the dependencies first when they are missing, so a fresh clone needs only Node.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, rmSync, statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 
 process.chdir(`${import.meta.dirname}/..`);
 
@@ -17,4 +17,4 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
 }
 rmSync('dist', { recursive: true, force: true });
 run('npx --no-install tsc');
-chmodSync('dist/cli/main.js', 0o755);
+await import('./bundle-command.mjs');

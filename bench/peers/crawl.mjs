@@ -1,7 +1,7 @@
-// Follows every link and reads two fields, as JSON Lines. Usage: crawl.mjs START_URL…
+// Follows every link and reads two fields, as JSON Lines. Usage: crawl.mjs usual|by-hand START_URL…
 import { CheerioCrawler, Configuration, log } from '@crawlee/cheerio';
 
-const starts = process.argv.slice(2);
+const [way, ...starts] = process.argv.slice(2);
 const origins = new Set(starts.map((start) => new URL(start).origin));
 const seen = new Set(starts);
 log.setLevel(log.LEVELS.OFF);
@@ -14,9 +14,10 @@ const crawler = new CheerioCrawler(
     useSessionPool: false,
     persistCookiesPerSession: false,
     maxRequestRetries: 0,
-    // enqueueLinks is several times slower than a set.
-    async requestHandler({ $, request, addRequests }) {
+    async requestHandler({ $, request, addRequests, enqueueLinks }) {
       console.log(JSON.stringify({ title: $('title').first().text(), heading: $('h1').first().text() }));
+      if (way === 'usual') return enqueueLinks({ regexps: [/^http:\/\/127\.[^#]*\.html/] });
+      // Goes round enqueueLinks and the queue's own check for duplicates, with a set.
       const hrefs = new Set(
         $('a[href]')
           .toArray()

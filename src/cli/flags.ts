@@ -1,24 +1,25 @@
-import { Option } from 'commander';
+import type { Option as Flag } from 'commander';
 import { withoutPassword } from '../wording.ts';
+import { Option } from './commander.ts';
 
-export const storeFlag = (): Option =>
+export const storeFlag = (): Flag =>
   new Option('--store <where>', 'a folder or a postgres:// URL (default: $MANNERLY_STORE, or ./.mannerly)');
 
-export const outFlag = (): Option =>
+export const outFlag = (): Flag =>
   new Option('-o, --out <file>', 'write to a .jsonl, .csv, .xlsx, .parquet or .warc file; - is standard output');
 
-export const formatFlag = (): Option =>
+export const formatFlag = (): Flag =>
   new Option(
     '--format <format>',
     "jsonl, csv, xlsx, parquet, warc or warc.gz (default: by the file's ending, or jsonl)",
   );
 
-export const jsonFlag = (): Option => new Option('--json', 'print JSON');
+export const jsonFlag = (): Flag => new Option('--json', 'print JSON');
 
-export const runFlag = (otherwise: string): Option =>
+export const runFlag = (otherwise: string): Flag =>
   new Option('--run <id>', `the run, or the start of its id (default: ${otherwise})`);
 
-export const personalFlag = (): Option =>
+export const personalFlag = (): Flag =>
   new Option('--include-personal', 'give the values of fields that are marked personal');
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
 import { codeOf, MannerlyError } from '../errors.ts';
 import { VERSION } from '../version.ts';
+import { Command, CommanderError } from './commander.ts';
 import { addApprove } from './commands/approve.ts';
 import { addAudit } from './commands/audit.ts';
 import { addCheck } from './commands/check.ts';
@@ -22,14 +22,17 @@ import { addUnblock } from './commands/unblock.ts';
 import { addWhy } from './commands/why.ts';
 import { EXIT, exitCodeOf } from './exit-codes.ts';
 import { examples } from './flags.ts';
-import { tell } from './terminal.ts';
+import { standard, tell } from './terminal.ts';
 
 const program = new Command('mannerly')
   .description("Collects data from websites in a way that you could defend to the site's owner.")
   .version(VERSION)
   .showHelpAfterError('Add --help to see the usage.')
   .addHelpText('after', examples('demo', 'run lamps.yaml --out lamps.csv'))
-  .configureOutput({ outputError: (text) => tell(text.trimEnd()) })
+  .configureOutput({
+    writeOut: (text) => void standard('stdout').write(text),
+    writeErr: (text) => tell(text.replace(/\n$/, '')),
+  })
   .exitOverride();
 
 for (const add of [
@@ -52,9 +55,6 @@ for (const add of [
   addUnblock,
 ])
   add(program);
-
-// Each write to standard output handles its own fault, and nobody is left to tell of one on standard error.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 try {
   await program.parseAsync();

@@ -21,9 +21,16 @@ export function painted(line: Line, stream: NodeJS.WriteStream): string {
   return line.map((piece) => (typeof piece === 'string' ? printable(piece) : paint(piece))).join('');
 }
 
+const ignore = (): void => undefined;
+
+/** Each write to standard output handles its own fault, and nobody is left to tell of one on standard error. */
+export const standard = (name: 'stdout' | 'stderr'): NodeJS.WriteStream =>
+  process[name].off('error', ignore).on('error', ignore);
+
 /** Writes lines for the user, on standard error. */
 export function tell(...lines: Line[]): void {
-  process.stderr.write(withoutPasswords(lines.map((line) => `${painted(line, process.stderr)}\n`).join('')));
+  if (lines.length > 0)
+    standard('stderr').write(withoutPasswords(lines.map((line) => `${painted(line, process.stderr)}\n`).join('')));
 }
 
 /** Writes data, as it is, on standard output. A reader who has left is an `EPIPE`, which ends the command quietly. */
@@ -34,7 +41,7 @@ export function emit(data: string | Uint8Array): Promise<void> {
       else resolve();
     };
     try {
-      process.stdout.write(data, done);
+      standard('stdout').write(data, done);
     } catch (error) {
       done(error);
     }

@@ -114,7 +114,7 @@ async function runIn(
     const tallies = await store.runs.tallies(run.id);
     worker.observe(tallies);
     if (!onProgress) return;
-    const queued = (await store.frontier.waiting(run.id)).reduce((sum, { count }) => sum + count, 0);
+    const queued = await store.frontier.countWaiting(run.id);
     const pages = total(tallies, 'pages');
     const rate = speedometer.rate(pages, clock.now());
     const toGo = Math.min(queued, sources.reduce((sum, { limits }) => sum + limits.pages, 0) - pages);
@@ -133,7 +133,16 @@ async function runIn(
     });
   }
 
-  const cleanUps = [clock.every(TICK, () => void look().catch(scheduler.fail))];
+  // A store that is slow to answer is not asked again meanwhile.
+  let looking: Promise<void> | undefined;
+  const lookAgain = (): void => {
+    looking ??= look()
+      .catch(scheduler.fail)
+      .finally(() => {
+        looking = undefined;
+      });
+  };
+  const cleanUps = [clock.every(TICK, lookAgain)];
   const stop = (): void => {
     scheduler.stop();
     cleanUps.push(clock.deadline(GRACE, () => void site.close()));
@@ -146,7 +155,7 @@ async function runIn(
   } finally {
     signal?.removeEventListener('abort', stop);
     for (const cleanUp of cleanUps) cleanUp();
-    await Promise.all([site.close(), readers.close()]);
+    await Promise.all([site.close(), readers.close(), looking]);
   }
 
   if (!job.replayOf) notes.push(...(await robotsNotes(store, run, conduct.identity.token)));

@@ -178,7 +178,7 @@ export class PlanSource implements JobSource {
       tally('deadEnds', Number(this.#ways.rules.length > 0 && linksByRule === 0)),
     );
     if (!page || !onPage) return;
-    basket.ending.sketch = sketchOf(url, page.text, onPage.records, [...links, ...onPage.links]);
+    basket.ending.sketch = sketchOf(url, page.source, onPage.records, [...links, ...onPage.links]);
     if (!this.#source.index || !isMatch) return;
     if (directives.has('noindex')) basket.tallies.push(tally('noindex', 1));
     else basket.ending.indexed = this.#textOf(fetched, page, onPage.records);

@@ -33,6 +33,6 @@ export class Speedometer {
 
 /** The wait that ends first. */
 export function nearestWait(waits: Waiting[]): Progress['waiting'] {
-  const [wait] = waits.toSorted((a, b) => a.until - b.until);
+  const wait = waits.reduce((first, one) => (first && first.until <= one.until ? first : one), waits[0]);
   return wait ? { ...wait, until: new Date(wait.until) } : null;
 }

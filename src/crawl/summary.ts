@@ -121,8 +121,7 @@ export async function conclude(
 ): Promise<RunSummary> {
   const tallies = await store.runs.tallies(run.id);
   const skipped = await store.frontier.skipped(run.id);
-  const queues = await store.frontier.waiting(run.id);
-  const waiting = queues.reduce((sum, { count }) => sum + count, 0);
+  const waiting = await store.frontier.countWaiting(run.id);
   const reached = outcomeOf(skipped, tallies, setAside, waiting, wasStopped);
   const isReplaced = (await store.runs.list(run.name)).some(
     ({ id, outcome }) => id === run.id && outcome === 'replaced',

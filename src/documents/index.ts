@@ -1,9 +1,9 @@
 export { Body, chunksOf } from './body.ts';
 export { type CsvOptions, csvRows, indexOfColumn, type Row } from './csv.ts';
-export { decodeHtml } from './encoding.ts';
+export { HtmlSource } from './encoding.ts';
 export { DocumentError, linesIn, type OnWarning, type Warning } from './faults.ts';
 export { FORMATS, type Format, formatOf, mayBeFeed, mayBeHtml } from './formats.ts';
-export { outlineHtml } from './html/outline.ts';
+export { type IsEnough, outlineHtml, parseHtmlUntil } from './html/outline.ts';
 export { type HtmlDocument, type Locations, parseHtml, parseHtmlText } from './html/parser.ts';
 export { jsonValues, parseJson } from './json.ts';
 export { markupOf } from './markup.ts';

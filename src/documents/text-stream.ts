@@ -1,6 +1,6 @@
 // A feed's bytes, as text that comes piece by piece.
-import { isAscii, isUtf8, transcode } from 'node:buffer';
-import { charsetIn, encodings } from './encoding.ts';
+import { isAscii, isUtf8 } from 'node:buffer';
+import { charsetIn, encodings, fromUtf8 } from './encoding.ts';
 import { linesIn, type OnWarning } from './faults.ts';
 
 /** The encoding is settled by this many bytes, however they were split into chunks. */
@@ -104,9 +104,7 @@ export class TextStream {
     const end = chunk ? wholeUpTo(all) : all.length;
     this.#heldBytes = end < all.length ? Buffer.from(all.subarray(end)) : undefined;
     const bytes = all.subarray(0, end);
-    if (isAscii(bytes)) return bytes.toString('latin1');
-    // Four times as fast as V8's own decoder.
-    if (isUtf8(bytes)) return transcode(bytes, 'utf8', 'utf16le').toString('utf16le');
+    if (isUtf8(bytes)) return fromUtf8(bytes);
     const legacy = new (encodings().TextDecoder)('windows-1252');
     const octets = bytes.toString('latin1');
     return octets.replace(SEQUENCE, (sequence, at: number) => {

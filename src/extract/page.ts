@@ -1,4 +1,4 @@
-import { elementsIn, type HtmlDocument, TreeNode } from '../documents/index.ts';
+import { elementsIn, type HtmlDocument, type HtmlSource, TreeNode } from '../documents/index.ts';
 import { lazy } from '../lazy.ts';
 
 const whatwg = lazy<typeof import('@exodus/bytes/whatwg.js')>('@exodus/bytes/whatwg.js');
@@ -91,33 +91,32 @@ export class Page implements Base {
   readonly meta: [name: string, content: string][] = [];
   /** One that is only for browsers without scripts is a mere link, so it is given a delay. */
   refresh: Refresh | undefined;
-  readonly text: string;
+  readonly source: HtmlSource;
   readonly #linking: TreeNode[] = [];
-  readonly #encoding: string;
   readonly #base: string | undefined;
 
-  constructor({ root, encoding, text }: HtmlDocument, url: string | undefined) {
+  constructor({ root, rest, source }: HtmlDocument, url: string | undefined) {
     this.root = root;
-    this.text = text;
-    this.#encoding = encoding;
+    this.source = source;
     let base: string | undefined;
-    for (let node = root.first; node; node = node.after(root)) {
-      if (node.attributes.length === 0) continue;
-      const tag = node.name.qualified;
-      const name = tag === 'meta' && node.attribute('name');
-      if (tag === 'meta' && node.attribute('http-equiv')?.trim().toLowerCase() === 'refresh') this.#noteRefresh(node);
-      if (LINK_ATTRIBUTE.has(tag) && leadsToPage(node)) this.#linking.push(node);
-      else if (tag === 'base') base ??= node.attribute('href');
-      else if (name) this.meta.push([name.trim().toLowerCase(), node.attribute('content') ?? '']);
-    }
+    for (const top of rest ? [root, rest] : [root])
+      for (let node = top.first; node; node = node.after(top)) {
+        if (node.attributes.length === 0) continue;
+        const tag = node.name.qualified;
+        const name = tag === 'meta' && node.attribute('name');
+        if (tag === 'meta' && node.attribute('http-equiv')?.trim().toLowerCase() === 'refresh') this.#noteRefresh(node);
+        if (LINK_ATTRIBUTE.has(tag) && leadsToPage(node)) this.#linking.push(node);
+        else if (tag === 'base') base ??= node.attribute('href');
+        else if (name) this.meta.push([name.trim().toLowerCase(), node.attribute('content') ?? '']);
+      }
     this.#base = (base === undefined ? undefined : URL.parse(base, url)?.href) ?? url;
   }
 
   /** As a browser does, which writes a query in the page's own encoding. */
   resolve(reference: string): URL | null {
-    const legacy = !this.#encoding.startsWith('utf-') && this.#encoding !== 'replacement';
+    const legacy = !this.source.encoding.startsWith('utf-') && this.source.encoding !== 'replacement';
     const encode = (_: string, path: string, query: string): string =>
-      path + whatwg().percentEncodeAfterEncoding(this.#encoding, query.replace(/[\t\n\r]/g, ''), ' "#\'<>');
+      path + whatwg().percentEncodeAfterEncoding(this.source.encoding, query.replace(/[\t\n\r]/g, ''), ' "#\'<>');
     return URL.parse(legacy ? reference.trim().replace(/^([^?#]*)(\?[^#]*)/, encode) : reference, this.#base);
   }
 
@@ -125,9 +124,11 @@ export class Page implements Base {
   links(rel?: string): Link[] {
     const marked = new Map<string, boolean>();
     for (const element of this.#linking) {
-      const reference = element.attribute(LINK_ATTRIBUTE.get(element.name.qualified) ?? '')?.split('#', 1)[0];
+      const written = element.attribute(LINK_ATTRIBUTE.get(element.name.qualified) ?? '') ?? '';
+      const fragment = written.indexOf('#');
+      const reference = fragment < 0 ? written : written.slice(0, fragment);
       if (!reference || (rel && !relsOf(element).includes(rel))) continue;
-      marked.set(reference, (marked.get(reference) ?? true) && relsOf(element).includes('nofollow'));
+      if (marked.get(reference) !== false) marked.set(reference, relsOf(element).includes('nofollow'));
     }
     return [...marked].flatMap(([reference, nofollow]) => linkTo(this, reference, nofollow));
   }

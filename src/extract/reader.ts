@@ -1,20 +1,25 @@
 // A source's rules, applied to a document of any format.
+
 import {
   type Body,
   checkTags,
   csvRows,
   type Format,
   formatOf,
+  type HtmlDocument,
+  type IsEnough,
   jsonValues,
   type Locations,
   type NamespaceOptions,
   outlineHtml,
   parseHtml,
+  parseHtmlUntil,
   parseXml,
   type Tags,
   TreeNode,
   xmlRecords,
 } from '../documents/index.ts';
+import { earlyEndFor } from './early-end.ts';
 import { compileFields, type Extracted, type FieldRule } from './fields.ts';
 import { addressesIn, type Base, baseAt, baseFor, type Link, linkTo, Page } from './page.ts';
 import { compileRule, type Found, holdingsOf, type Item, kindOf, type Rule, type RuleKind } from './rules.ts';
@@ -26,6 +31,8 @@ export interface ReaderRules extends NamespaceOptions {
   /** Rules that select links. */
   links?: Rule[] | undefined;
   locale?: string | undefined;
+  /** The caller reads each page's whole tree. */
+  index?: boolean | undefined;
 }
 
 /** A stretch of a document: a whole page, or one record of a feed. */
@@ -89,6 +96,7 @@ export class Reader {
   readonly #opensLists: boolean;
   readonly #findList: ReturnType<typeof compileRule> | undefined;
   readonly #findLinks: ReturnType<typeof compileRule>[];
+  readonly #isEnough: IsEnough | undefined;
 
   constructor(rules: ReaderRules) {
     const { each, fields, links = [], locale } = rules;
@@ -103,6 +111,8 @@ export class Reader {
       ? compileRule({ json: each.json.replace(/(?<!\.)(?:\[\*\]|\.\*)$/, '') || '$' })
       : undefined;
     this.#findLinks = links.map((rule) => compileRule(rule, rules));
+    this.#isEnough =
+      each || links.length > 0 || rules.index || rules.namespaces ? undefined : earlyEndFor(Object.values(fields));
   }
 
   formatOf(body: Body): Format | undefined {
@@ -120,8 +130,10 @@ export class Reader {
     url: string | undefined,
     { linksOnly, locations }: ReadOptions = {},
   ): Promise<Reading> {
-    const parse = linksOnly && this.#findLinks.length === 0 ? outlineHtml : parseHtml;
-    const page = format === 'html' ? new Page(parse(await body.page(), body.contentType, locations), url) : undefined;
+    const page =
+      format === 'html'
+        ? new Page(this.#parse(await body.page(), body.contentType, { linksOnly, locations }), url)
+        : undefined;
     const base = page ?? baseAt(url);
     let isFirst = true;
     const partOf = (whole: Item, records?: Item[]): Part => {
@@ -142,6 +154,14 @@ export class Reader {
       return part;
     };
     return { page, parts: this.#parts(body, format, page, partOf) };
+  }
+
+  /** Builds no more of the tree than is needed. */
+  #parse(bytes: Uint8Array, type: string, { linksOnly, locations }: ReadOptions): HtmlDocument {
+    if (linksOnly && this.#findLinks.length === 0) return outlineHtml(bytes, type);
+    return this.#isEnough && !locations
+      ? parseHtmlUntil(bytes, type, this.#isEnough)
+      : parseHtml(bytes, type, locations);
   }
 
   async *#parts(

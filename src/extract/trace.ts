@@ -1,5 +1,5 @@
 // Reads one record again, to show what each of its values was read from.
-import { Body, DocumentError, decodeHtml, type Locations, linesIn } from '../documents/index.ts';
+import { Body, DocumentError, HtmlSource, type Locations, linesIn } from '../documents/index.ts';
 import type { Extracted } from './fields.ts';
 import { Reader, type ReaderRules } from './reader.ts';
 import { type Span, Spans } from './spans.ts';
@@ -102,7 +102,7 @@ export async function trace(
   let start = offset;
   if (format === 'html') {
     records = await partIn(read(body), () => true);
-    const { text } = decodeHtml(await body.page(), body.contentType);
+    const { text } = new HtmlSource(await body.page(), body.contentType);
     source = { text, lineAt: (at) => text.slice(0, at).split(/\r\n?|\n/).length };
   } else {
     if (offset > FAR) start = (await partIn(read(body), () => true))[0]?.place?.[1] ?? 0;
@@ -143,7 +143,7 @@ export async function trace(
 export async function searchFor(values: string[], document: StoredDocument): Promise<(Piece | undefined)[]> {
   const body = await open(document);
   const bytes = await body.whole();
-  const text = !bytes ? '' : body.format === 'html' ? decodeHtml(bytes, body.contentType).text : body.decode(bytes);
+  const text = !bytes ? '' : body.format === 'html' ? new HtmlSource(bytes, body.contentType).text : body.decode(bytes);
   const spans = new Spans(text, new Map());
   return values.map((value) => {
     const span = spans.search(value);

@@ -1,6 +1,6 @@
 import { type Cancel, type Clock, MINUTE } from '../clock.ts';
 import { newId } from '../ids.ts';
-import { Bell, unlessAborted } from '../signals.ts';
+import { Bell, Turnstile, unlessAborted } from '../signals.ts';
 import { momentOf } from '../wording.ts';
 import { RefusedError } from './errors.ts';
 import { isGone, thisProcess } from './holder.ts';
@@ -22,6 +22,12 @@ import { LONGEST_STAY } from './rules/retry-after.ts';
 const TURN_LENGTH = MINUTE;
 /** How often to look whether another process has ended its turn. */
 const POLL = 25;
+
+/**
+ * Turns then come no faster than this process can use them. Were thousands granted in one go, their answers would wait
+ * for us, and the sites would seem to be slowing.
+ */
+const ASKING_AT_ONCE = 32;
 
 /** A turn that this gate holds. */
 export interface HeldTurn {
@@ -70,6 +76,7 @@ export class Turns {
   readonly #pace: Pace;
   readonly #clock: Clock;
   readonly #patience: number;
+  readonly #asking = new Turnstile(ASKING_AT_ONCE);
   readonly #lines = new Map<string, Line>();
   /** The host of each turn that is held. */
   readonly #held = new Map<string, string>();
@@ -115,8 +122,8 @@ export class Turns {
       signal.throwIfAborted();
       const id = newId();
       const turnEnded = line.turnEnded.next();
-      const { before, wait, busy, granted } = await this.#memory.changeHost(host, (state) =>
-        this.#decide(state, id, crawlDelay),
+      const { before, wait, busy, granted } = await this.#asking.pass(() =>
+        this.#memory.changeHost(host, (state) => this.#decide(state, id, crawlDelay)),
       );
       refuseIfBlocked(before, url);
       const now = this.#clock.now();

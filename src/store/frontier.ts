@@ -108,6 +108,7 @@ export interface Frontier {
   skipRest(lease: Lease, source: string, skip: Skip): Promise<void>;
   /** How many entries wait, for each host that has any. */
   waiting(run: string): Promise<{ host: string; count: number }[]>;
+  countWaiting(run: string): Promise<number>;
   /** The URLs at an origin that the run has asked for, or would have. */
   urls(run: string, origin: string): AsyncIterable<string>;
   /** The first so many, in the order that they were found. */

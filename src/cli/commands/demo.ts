@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { CollectedRecord } from '../../export/index.ts';
 import type { Money } from '../../extract/index.ts';
@@ -65,7 +64,7 @@ async function demo(flags: { store?: string; serve?: boolean }): Promise<void> {
   try {
     if (!flags.serve) return await runDemo(shop.origin, flags);
     tell(`The shop is open at ${shop.origin}/lamps/ until you press Ctrl-C.`);
-    await once(process, 'SIGINT');
+    await new Promise((resolve) => process.once('SIGINT', resolve));
   } finally {
     shop.close();
   }

@@ -1,6 +1,6 @@
 import {
   Body,
-  decodeHtml,
+  HtmlSource,
   type OnWarning,
   parseHtml,
   parseJson,
@@ -75,7 +75,7 @@ export class SpiderResponse {
 
   get text(): string {
     const { body } = this.#contents;
-    this.#text ??= this.#isHtml() ? decodeHtml(this.body, body.contentType).text : this.#whole().text();
+    this.#text ??= this.#isHtml() ? new HtmlSource(this.body, body.contentType).text : this.#whole().text();
     return this.#text;
   }
 

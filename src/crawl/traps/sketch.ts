@@ -1,5 +1,7 @@
 // What a page says beyond what its own URL does, as a few numbers.
+
 import { unescape as decoded } from 'node:querystring';
+import type { HtmlSource } from '../../documents/index.ts';
 import type { Extracted, Link } from '../../extract/index.ts';
 import { quickHash } from '../../quick-hash.ts';
 import { isYear, listsDays, mayBeDay, namesOfDates, withoutWrittenDates } from './dates.ts';
@@ -11,6 +13,9 @@ export interface Sketch {
   /** A dated page's records and figures. A day's temperature is never new, and is news for as long as it varies. */
   reading?: number;
 }
+
+/** A page that says nothing new is seldom larger. */
+const LARGEST = 256 * 1024;
 
 /** A footer may say how long the page took to make. */
 const MARKUP =
@@ -60,17 +65,22 @@ function ofDatedPage({ pathname, search }: URL, html: string, values: string[]):
 }
 
 /** Nothing for a page that cannot lead on into a trap. */
-export function sketchOf(url: URL, html: string, records: Extracted[], links: Link[]): Sketch | undefined {
+export function sketchOf(url: URL, source: HtmlSource, records: Extracted[], links: Link[]): Sketch | undefined {
   const family = familyOf(url);
-  if (!family) return undefined;
-  const families = links.map((link) => familyOf(link.url));
-  if (family.kind !== 'session' && !families.some((one) => one?.name === family.name)) return undefined;
+  if (!family || source.size > LARGEST) return undefined;
+  if (
+    family.kind !== 'session' &&
+    !links.some((link) => link.url.host === url.host && familyOf(link.url)?.name === family.name)
+  )
+    return undefined;
 
+  const html = source.text;
   const values = records.map((record) => JSON.stringify(record.values));
   const here = decoded(url.pathname + url.search);
   // A link that shares this page, or logs in and comes back to it, says only where we are.
-  const elsewhere = links.flatMap(({ url: { href, search } }, index) => {
-    const one = families[index];
+  const elsewhere = links.flatMap(({ url: to }) => {
+    const { href, search } = to;
+    const one = to.host === url.host ? familyOf(to) : undefined;
     return one?.page ?? (one?.name === family.name || (search && decoded(search).includes(here)) ? [] : href);
   });
   const shown = [...elsewhere, ...[...html.matchAll(MEDIA)].map(([, source = '']) => source)];

@@ -1,15 +1,16 @@
-import type { html, Token, TreeAdapter, TreeAdapterTypeMap } from 'parse5';
+import type { html, Parser, Token, TreeAdapter, TreeAdapterTypeMap } from 'parse5';
 import { NESTING_LIMIT } from '../../limits.ts';
 import { figure } from '../../wording.ts';
-import { decodeHtml } from '../encoding.ts';
+import { HtmlSource } from '../encoding.ts';
 import { DocumentError } from '../faults.ts';
 import { type NodeKind, nameOf, type Scope, TreeNode, XML_SCOPE } from '../tree.ts';
-import { parse5, scanHtml } from './scanner.ts';
+import { parse5, Scanner } from './scanner.ts';
 
 export interface HtmlDocument {
   root: TreeNode;
-  encoding: string;
-  text: string;
+  source: HtmlSource;
+  /** The links and `<meta>` tags of what follows, where the tree holds only the page's start. */
+  rest?: TreeNode;
 }
 
 /** Where each element is written in the text. */
@@ -125,22 +126,30 @@ function builder(locations: Locations | undefined): TreeAdapter<Types> {
   };
 }
 
-/** Builds the tree that a browser builds with scripts off, so the content of `<noscript>` is markup. */
-export function parseHtmlText(text: string, locations?: Locations): TreeNode {
-  const options = () => ({
-    treeAdapter: builder(locations),
-    scriptingEnabled: false,
-    sourceCodeLocationInfo: !!locations,
-  });
-  // parse5 exports its tree builder without promising to, which is why its version is pinned.
-  const parser = new (parse5().Parser)<Types>(options());
-  const root = !locations && scanHtml(text, parser) ? parser.document : parse5().parse<Types>(text, options());
+/** With scripts off, the content of `<noscript>` is markup. */
+const optionsFor = (locations?: Locations) => ({
+  treeAdapter: builder(locations),
+  scriptingEnabled: false,
+  sourceCodeLocationInfo: !!locations,
+});
+
+/** parse5 exports its tree builder without promising to, which is why its version is pinned. */
+export const newTreeBuilder = (): Parser<Types> => new (parse5().Parser)<Types>(optionsFor());
+
+/** Builds the tree that a browser builds. */
+export function treeOf(source: HtmlSource, locations?: Locations): TreeNode {
+  const parser = newTreeBuilder();
+  const isBuilt = !locations && Scanner.of(source)?.scan(parser) === 'ended';
+  const root = isBuilt ? parser.document : parse5().parse<Types>(source.text, optionsFor(locations));
   // The parser moves nodes about, so their order is known only now.
   for (let node = root.first, order = 1; node; node = node.after(root), order += 1) node.order = order;
   return root;
 }
 
 export function parseHtml(bytes: Uint8Array, contentType?: string, locations?: Locations): HtmlDocument {
-  const { text, encoding } = decodeHtml(bytes, contentType);
-  return { root: parseHtmlText(text, locations), encoding, text };
+  const source = new HtmlSource(bytes, contentType);
+  return { root: treeOf(source, locations), source };
 }
+
+export const parseHtmlText = (text: string, locations?: Locations): TreeNode =>
+  parseHtml(Buffer.from(text), 'text/html; charset=utf-8', locations).root;

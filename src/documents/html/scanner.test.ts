@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pythonManual } from '../../../test/support/outside.ts';
+import { compileCss } from '../../extract/css.ts';
+import { earlyEndFor } from '../../extract/early-end.ts';
 import { Page } from '../../extract/index.ts';
-import { markupOf, outlineHtml, parseHtml, parseHtmlText } from '../index.ts';
+import { markupOf, outlineHtml, parseHtml, parseHtmlText, parseHtmlUntil } from '../index.ts';
 
 const TAGS =
   `a A area b i p div li table tr td caption colgroup col select option textarea title style script noscript template svg math desc
@@ -115,6 +117,61 @@ test("the scanner gives the tree that parse5's tokenizer gives", () => {
 test('an outline has the links that the tree has', () => {
   fc.assert(fc.property(soup, expectSameLinks), runs);
 });
+
+test('a tree that ends early has the first matches and the links that the whole tree has', () => {
+  const selectors = fc.constantFrom(
+    'p',
+    'div > *',
+    'a::attr(href)',
+    'div ::text',
+    'body[a] *',
+    'li + *',
+    ':not(html, head, body)',
+    '[href]:first-child',
+  );
+  const plain = fc.constantFrom(
+    '<p>x</p>',
+    '<div><li>y',
+    '</div>',
+    '<a class="c" href="#f">z</a>',
+    '<p title="<a href=/t>">',
+  );
+  const pages = fc.array(fc.oneof(soup, plain, plain), { minLength: 3 }).map((pieces) => pieces.join(''));
+  let early = 0;
+  fc.assert(
+    fc.property(pages, selectors, (text, css) => {
+      const documents = [
+        parseHtmlUntil(Buffer.from(text), '', earlyEndFor([{ css }]), 2),
+        parseHtml(Buffer.from(text)),
+      ];
+      const [partly, wholly] = documents.map((document) => {
+        const matches = [];
+        compileCss(css)(
+          document.root,
+          (match) => (match.kind !== 'text' || match.value.trim()) && matches.push(markupOf(match)),
+        );
+        return [
+          matches,
+          new Page(document, 'http://a.example/')
+            .links()
+            .map(({ url }) => url.pathname)
+            .sort(),
+        ];
+      });
+      early += Number(!!documents[0].rest);
+      expect(partly).toEqual(wholly);
+    }),
+    runs,
+  );
+  expect(early).toBeGreaterThan(runs.numRuns / 20);
+});
+
+test.each(['p:last-child', 'p:not(:has(b))', 'p:contains(x)', 'p:empty', 'p:nth-last-child(1)'])(
+  '%s needs the whole tree',
+  (css) => {
+    expect(earlyEndFor([{ css }])).toBeUndefined();
+  },
+);
 
 const manual = pythonManual();
 

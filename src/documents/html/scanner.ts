@@ -1,7 +1,9 @@
 // Text to tokens, by §13.2.5 of the HTML standard. parse5's own tokenizer goes character by character and takes most of
 // a page's time; this goes from tag to tag. What is rare and intricate it leaves to that one.
+
 import type { Token, TokenHandler } from 'parse5';
 import { lazy } from '../../lazy.ts';
+import type { HtmlSource } from '../encoding.ts';
 
 export const parse5 = lazy<typeof import('parse5')>('parse5');
 const entities = lazy<typeof import('entities/decode')>('entities/decode');
@@ -9,8 +11,8 @@ const entities = lazy<typeof import('entities/decode')>('entities/decode');
 /** Takes the tokens. After a start tag it says in `tokenizer` how to read on, as parse5's tree builder does. */
 export interface Builder extends Omit<TokenHandler, 'onNullCharacter'> {
   tokenizer: { state: number; inForeignNode: boolean };
-  /** Text and comments are not even cut out. */
-  wantsOnlyTags?: boolean;
+  /** A sticky pattern for a stretch that is of no interest. A builder that has one gets no text and no comments either. */
+  passesOver?: RegExp;
 }
 
 /** Thrown to give a page up, by the scanner or by its builder. */
@@ -20,6 +22,7 @@ const [BANG, QUOTE, APOSTROPHE, SLASH, EQUALS, GT, QUESTION] = [33, 34, 39, 47, 
 const [CHARACTER, WHITESPACE, START_TAG, END_TAG, COMMENT, EOF] = [0, 2, 3, 4, 5, 7] as const;
 const MOST_ATTRIBUTES = 100;
 
+const NOT_ASCII = /[\x80-\xff]/;
 const COMMENT_END = /--!?>/g;
 
 const isSpace = (code: number): boolean => code === 32 || code === 10 || code === 9 || code === 12 || code === 13;
@@ -41,35 +44,71 @@ function wordOf(slice: string): Word {
   return { written, lower, tagID: parse5().html.getTagID(lower) };
 }
 
-class Scanner {
+export class Scanner {
+  /** With `#isOctets`, a character for each byte of UTF-8. Markup is all ASCII, so only what is cut out is decoded. */
   readonly #text: string;
-  readonly #builder: Builder;
-  #at = 0;
+  readonly #isOctets: boolean;
+
+  #builder!: Builder;
+  #at: number;
   /** The next `&`, so that text without one is not searched. */
   #ampersand = -1;
   #hasTemplate = false;
 
-  constructor(text: string, builder: Builder) {
+  private constructor(text: string, isOctets: boolean, at: number) {
     this.#text = text;
-    this.#builder = builder;
+    this.#isOctets = isOctets;
+    this.#at = at;
   }
 
-  scan(): void {
+  /** Nothing, if the page is given up at first sight. */
+  static of(source: HtmlSource): Scanner | undefined {
+    const text = source.utf8?.toString('latin1') ?? source.text;
+    if (text.includes('\0')) return undefined;
+    return new Scanner(text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text, !!source.utf8, 0);
+  }
+
+  /** One that reads on from here, and leaves this one where it is. */
+  fork(): Scanner {
+    return new Scanner(this.#text, this.#isOctets, this.#at);
+  }
+
+  /** Reads to the end, or pauses after the first tag past `until`. What a builder has made of a page that is given up is of no use. */
+  scan(builder: Builder, until = Infinity): 'ended' | 'paused' | 'given up' {
+    this.#builder = builder;
+    try {
+      return this.#scan(until) ? 'ended' : 'paused';
+    } catch (error) {
+      if (error === TOO_ODD) return 'given up';
+      throw error;
+    }
+  }
+
+  #scan(until: number): boolean {
     const text = this.#text;
-    for (let open = text.indexOf('<'); open >= 0; ) {
+    const { passesOver } = this.#builder;
+    for (let from = this.#at; from < text.length; ) {
+      if (this.#at > until) return false;
+      if (passesOver) passesOver.lastIndex = from;
+      const open = text.indexOf('<', passesOver?.test(text) ? passesOver.lastIndex : from);
+      if (open < 0) break;
       const code = text.charCodeAt(open + 1);
-      if (!isLetter(code) && code !== SLASH && code !== BANG && code !== QUESTION) {
-        open = text.indexOf('<', open + 1);
-        continue;
-      }
+      from = open + 1;
+      if (!isLetter(code) && code !== SLASH && code !== BANG && code !== QUESTION) continue;
       this.#characters(open, true);
       if (isLetter(code)) this.#tag(START_TAG, open + 1);
       else if (code === SLASH && isLetter(text.charCodeAt(open + 2))) this.#tag(END_TAG, open + 2);
       else this.#declaration(open);
-      open = text.indexOf('<', this.#at);
+      from = this.#at;
     }
     this.#characters(text.length, true);
     this.#builder.onEof({ type: EOF, location: null });
+    return true;
+  }
+
+  #cut(from: number, to: number): string {
+    const written = this.#text.slice(from, to);
+    return this.#isOctets && NOT_ASCII.test(written) ? Buffer.from(written, 'latin1').toString() : written;
   }
 
   #hasReference(from: number, to: number): boolean {
@@ -81,8 +120,8 @@ class Scanner {
   #characters(to: number, mayHaveReferences: boolean): void {
     const from = this.#at;
     this.#at = to;
-    if (from === to || this.#builder.wantsOnlyTags) return;
-    const written = this.#text.slice(from, to);
+    if (from === to || this.#builder.passesOver) return;
+    const written = this.#cut(from, to);
     const chars = mayHaveReferences && this.#hasReference(from, to) ? entities().decodeHTML(written) : written;
     let space = 0;
     while (space < chars.length && isSpace(chars.charCodeAt(space))) space += 1;
@@ -104,8 +143,8 @@ class Scanner {
     this.#at = end;
     const known = words[hash & 1023];
     if (known && known.written.length === end - from && text.startsWith(known.written, from)) return known;
-    const word = wordOf(text.slice(from, end));
-    words[hash & 1023] = word;
+    const word = wordOf(this.#cut(from, end));
+    if (/^[ -~]*$/.test(word.written)) words[hash & 1023] = word;
     return word;
   }
 
@@ -128,7 +167,7 @@ class Scanner {
     if (end < 0) throw TOO_ODD;
     if (!isQuoted) while (end < text.length && text.charCodeAt(end) !== GT && !isSpace(text.charCodeAt(end))) end += 1;
     this.#at = end + (isQuoted ? 1 : 0);
-    const written = text.slice(from, end);
+    const written = this.#cut(from, end);
     return this.#hasReference(from, end) ? entities().decodeHTMLAttribute(written) : written;
   }
 
@@ -196,13 +235,13 @@ class Scanner {
     const end = text.indexOf('>', open + 2);
     if (end < 0 || start === '<![CDATA[' || start.startsWith('</>')) throw TOO_ODD;
     this.#at = end + 1;
-    if (start.toUpperCase() === '<!DOCTYPE') this.#doctype(text.slice(open, end + 1));
+    if (start.toUpperCase() === '<!DOCTYPE') this.#doctype(this.#cut(open, end + 1));
     else this.#comment(start.startsWith('<!--') ? end : open + (start[1] === '?' ? 1 : 2), end);
   }
 
   #comment(from: number, to: number): void {
-    if (!this.#builder.wantsOnlyTags)
-      this.#builder.onComment({ type: COMMENT, data: this.#text.slice(from, to), location: null });
+    if (!this.#builder.passesOver)
+      this.#builder.onComment({ type: COMMENT, data: this.#cut(from, to), location: null });
   }
 
   #doctype(written: string): void {
@@ -222,16 +261,4 @@ function endOfRawText(text: string, tagName: string, from: number): number {
     if (isWhole && text.slice(at + 2, at + 2 + tagName.length).toLowerCase() === tagName) return at;
   }
   return -1;
-}
-
-/** False if the page is given up. What the builder has made of it is then of no use. */
-export function scanHtml(text: string, builder: Builder): boolean {
-  if (text.includes('\0')) return false;
-  try {
-    new Scanner(text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text, builder).scan();
-    return true;
-  } catch (error) {
-    if (error === TOO_ODD) return false;
-    throw error;
-  }
 }

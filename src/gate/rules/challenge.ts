@@ -29,12 +29,21 @@ const WIDGET = /<[a-z]+\s[^<>]{0,200}class=["'][^"'<>]{0,100}\b(?:g-recaptcha|h-
 const ASKS_FOR_PROOF =
   /<(?:title|h1)[^<>]{0,200}>[^<]{0,80}(?:are you (?:a )?(?:human|robot)|you(?: are|.re) (?:a human|human|not a (?:ro)?bot)|(?:robot|security) check|human verification)/i;
 
+/** Each sign of a challenge in an ordinary answer holds one of these, which are quick to look for. */
+const HINT = /captcha|_cf_chl_opt|_Incapsula_|anubis_challenge|sucuri_cloudproxy|cf-turnstile/;
+
 const EXAMINED = 64 * 1024;
 /** A challenge has next to nothing to read. */
 const MOST_TEXT = 1000;
 
-const textLength = (html: string): number =>
-  html.replace(/<(script|style)\b.*?(?:<\/\1>|$)|<[^<>]*>|\s+/gis, '').length;
+function hasMuchText(html: string): boolean {
+  let length = 0;
+  for (const [, , text] of html.matchAll(/<(script|style)\b.*?(?:<\/\1>|$)|<[^<>]*>|([^<]+)/gis)) {
+    length += text?.replace(/\s+/g, '').length ?? 0;
+    if (length >= MOST_TEXT) return true;
+  }
+  return false;
+}
 
 export function challengeInHeaders({ headers }: Head): string | undefined {
   const [name, , service] = HEADERS.find(([name, value]) => value.test(header(headers, name) ?? '')) ?? [];
@@ -49,9 +58,13 @@ export function challengeIn(head: Head, body: Uint8Array | undefined): string | 
   if (told || !body || !(isRefusal || (isPage && body.length <= EXAMINED))) return told;
 
   const html = Buffer.from(body.buffer, body.byteOffset, Math.min(body.length, EXAMINED)).toString('latin1');
+  if (!isRefusal && !HINT.test(html)) return undefined;
   const [, service] = [...MARKUP, ...(isRefusal ? IN_A_REFUSAL : [])].find(([sign]) => sign.test(html)) ?? [];
-  if (service) return isRefusal || textLength(html) < MOST_TEXT ? `a challenge page from ${service}` : undefined;
-  return ASKS_FOR_PROOF.test(html) && WIDGET.test(html) && textLength(html) < MOST_TEXT
-    ? 'a page that asks for a captcha'
-    : undefined;
+  if (!service && !(WIDGET.test(html) && ASKS_FOR_PROOF.test(html))) return undefined;
+  if (service && isRefusal) return `a challenge page from ${service}`;
+  return hasMuchText(html)
+    ? undefined
+    : service
+      ? `a challenge page from ${service}`
+      : 'a page that asks for a captcha';
 }

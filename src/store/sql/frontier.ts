@@ -100,6 +100,9 @@ export function sqlFrontier(db: Database): Frontier {
           ),
         )
       ).map((row) => ({ ...row })),
+    countWaiting: async (run) =>
+      (await db.read(get<{ count: number | null }>('SELECT sum(waiting) AS count FROM queues WHERE run = $1', run)))
+        ?.count ?? 0,
     async *urls(run, origin) {
       // "0" is the character after "/".
       const batches = inBatches<{ page: string; url: string }>(db, (last) =>

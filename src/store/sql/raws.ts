@@ -9,7 +9,7 @@ import { all, change, type Database, get, LIGHT, type Steps } from './database.t
 
 const CHUNK = 1024 * 1024;
 /** Brotli's default quality takes some hundred times as long. */
-const FAST = { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
+const FAST = { chunkSize: 64 * 1024, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
 
 type Row = { id: number; size: number; erased: number };
 

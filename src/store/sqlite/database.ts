@@ -200,6 +200,8 @@ export class SqliteDatabase implements Database {
         await systemClock.sleep(10);
       }
     }
+    // 16 MB of cache, and a checkpoint every 32 MB: the same few pages of the indexes are written again and again.
+    this.#connection.exec('PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 8000');
     if (isCurrent) return;
     await this.#queue(() => {
       for (const migration of MIGRATIONS.slice(this.#version())) this.#connection.exec(migration);

@@ -19,7 +19,7 @@ export const mannerly = (...args) => [
   process.execPath,
   '--require',
   `${import.meta.dirname}/peak-memory.cjs`,
-  `${import.meta.dirname}/../dist/cli/main.js`,
+  `${import.meta.dirname}/../dist/cli/mannerly.cjs`,
   ...args,
 ];
 

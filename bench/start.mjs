@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { timed } from './processes.mjs';
 import { median, told } from './setting.mjs';
 
-const MAIN = `${import.meta.dirname}/../dist/cli/main.js`;
+const MAIN = `${import.meta.dirname}/../dist/cli/mannerly.cjs`;
 
 export default async function* start(folder) {
   // With this set, every Node program starts slowly, which would flatter the ratio.

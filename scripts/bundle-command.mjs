@@ -1,35 +1,31 @@
-// Node spends a millisecond or two on each file that it loads. So what `--help` and `robots --file` need becomes one file.
-
+// Node spends a millisecond or two on each file that it loads, and ten on starting its loader of ES modules.
+// So all that `--help` and `robots --file` need becomes one CommonJS file. What they load later stays as it is.
 import { chmodSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { build } from 'esbuild';
-import { VERSION } from '../dist/version.js';
 
-const MAIN = 'dist/cli/main.js';
+const COMMAND = 'dist/cli/mannerly.cjs';
 
-/** What is loaded later stays in its own files. So does the class of errors, of which there must be one. */
-const staysApart = ({ kind, path }) =>
-  kind === 'dynamic-import' ? !path.endsWith('/robots-files.js') : path.endsWith('/errors.js');
-
-const apart = {
-  name: 'apart',
+const laterApart = {
+  name: 'later-apart',
   setup(bundler) {
-    bundler.onLoad({ filter: /dist.version\.js$/ }, () => ({ contents: `export const VERSION = '${VERSION}'` }));
-    bundler.onResolve({ filter: /^\./ }, (wanted) => {
-      const path = `./${relative('dist/cli', resolve(wanted.resolveDir, wanted.path)).replaceAll('\\', '/')}`;
-      return wanted.kind !== 'entry-point' && staysApart(wanted) ? { path, external: true } : undefined;
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      if (kind !== 'dynamic-import' || path.endsWith('/robots-files.js')) return undefined;
+      return { path: `./${relative('dist/cli', resolve(resolveDir, path)).replaceAll('\\', '/')}`, external: true };
     });
   },
 };
 
 await build({
-  entryPoints: [MAIN],
-  outfile: MAIN,
-  allowOverwrite: true,
+  entryPoints: ['dist/cli/main.js'],
+  outfile: COMMAND,
   bundle: true,
-  format: 'esm',
+  format: 'cjs',
   platform: 'node',
   packages: 'external',
-  plugins: [apart],
+  // The bundled files only make a `require` of it, as if they were at the top of dist/.
+  define: { 'import.meta.url': 'TOP' },
+  banner: { js: "'use strict';\nconst TOP = require('node:path').join(__dirname, '../top.js');" },
+  plugins: [laterApart],
 });
-chmodSync(MAIN, 0o755);
+chmodSync(COMMAND, 0o755);

@@ -58,7 +58,7 @@ describe('run', () => {
     expect(stderr).not.toContain(ESCAPE);
     expect(stderr).toMatch(/Fetched +1 page and 1 record, in 3 requests/);
     expect(stderr).toMatch(
-      /1 link disallowed by robots.txt\n.*\/no: line 2: Disallow: \/no\n.*1 link dead\n.*\/gone: it answered 404; linked from/,
+      /1 link disallowed by robots.txt\n.*\/no: line 2: Disallow: \/no\n.*1 link dead\n.*\/gone: it answered 404\n +on http/,
     );
     expect(stderr).toMatch(/h: empty in all 1 record/);
   });

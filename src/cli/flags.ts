@@ -1,25 +1,24 @@
-import type { Option as Flag } from 'commander';
+import { Option } from 'commander';
 import { withoutPassword } from '../wording.ts';
-import { Option } from './commander.ts';
 
-export const storeFlag = (): Flag =>
+export const storeFlag = (): Option =>
   new Option('--store <where>', 'a folder or a postgres:// URL (default: $MANNERLY_STORE, or ./.mannerly)');
 
-export const outFlag = (): Flag =>
+export const outFlag = (): Option =>
   new Option('-o, --out <file>', 'write to a .jsonl, .csv, .xlsx, .parquet or .warc file; - is standard output');
 
-export const formatFlag = (): Flag =>
+export const formatFlag = (): Option =>
   new Option(
     '--format <format>',
     "jsonl, csv, xlsx, parquet, warc or warc.gz (default: by the file's ending, or jsonl)",
   );
 
-export const jsonFlag = (): Flag => new Option('--json', 'print JSON');
+export const jsonFlag = (): Option => new Option('--json', 'print JSON');
 
-export const runFlag = (otherwise: string): Flag =>
+export const runFlag = (otherwise: string): Option =>
   new Option('--run <id>', `the run, or the start of its id (default: ${otherwise})`);
 
-export const personalFlag = (): Flag =>
+export const personalFlag = (): Option =>
   new Option('--include-personal', 'give the values of fields that are marked personal');
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { codeOf, MannerlyError } from '../errors.ts';
+import { Command, CommanderError } from 'commander';
+import { codeOf, MannerlyError, messageOf } from '../errors.ts';
 import { VERSION } from '../version.ts';
-import { Command, CommanderError } from './commander.ts';
 import { addApprove } from './commands/approve.ts';
 import { addAudit } from './commands/audit.ts';
 import { addCheck } from './commands/check.ts';
@@ -56,14 +56,17 @@ for (const add of [
 ])
   add(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+/** This file is bundled, with a class of errors of its own. What it loads later has the library's. */
+async function isForUser(error: unknown): Promise<boolean> {
+  return error instanceof MannerlyError || error instanceof (await import('../errors.ts')).MannerlyError;
+}
+
+async function report(error: unknown): Promise<void> {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
-  } else if (error instanceof MannerlyError) {
-    tell(error.message);
-    process.exitCode = exitCodeOf(error);
+  } else if (await isForUser(error)) {
+    tell(messageOf(error));
+    process.exitCode = exitCodeOf(error as MannerlyError);
   } else if (codeOf(error) !== 'EPIPE') {
     tell(
       `This is a fault in mannerly itself. Please report it, with the following.\n${error instanceof Error ? error.stack : error}`,
@@ -71,3 +74,5 @@ try {
     process.exitCode = EXIT.failed;
   }
 }
+
+program.parseAsync().catch(report);

@@ -1,24 +1,22 @@
 // Where `mannerly robots` gets its files from: the disk, or each URL's origin.
 
+import { closeSync, openSync, readSync } from 'node:fs';
 import { causeInWords } from '../disk.ts';
 import { MannerlyError } from '../errors.ts';
-import { lazy } from '../lazy.ts';
 import { parseRobots, ROBOTS_LIMIT, type Robots } from '../robots/index.ts';
 
 /** A robots.txt, or why there is none to go by. */
 export type RobotsFile =
   { name: string; robots: Robots; note?: string | undefined } | { name: string; error: MannerlyError };
 
-/** An import of it would load its streams and promises too, which takes longer than reading the file. */
-const fs = lazy<typeof import('node:fs')>('node:fs');
-
+/** A stream takes longer to load than the file does to read. */
 function* chunksOf(file: string): Generator<Buffer> {
-  const descriptor = fs().openSync(file, 'r');
+  const descriptor = openSync(file, 'r');
   try {
-    const next = (chunk = Buffer.allocUnsafe(64 * 1024)): Buffer => chunk.subarray(0, fs().readSync(descriptor, chunk));
+    const next = (chunk = Buffer.allocUnsafe(64 * 1024)): Buffer => chunk.subarray(0, readSync(descriptor, chunk));
     for (let chunk = next(); chunk.length > 0; chunk = next()) yield chunk;
   } finally {
-    fs().closeSync(descriptor);
+    closeSync(descriptor);
   }
 }
 

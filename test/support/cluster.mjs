@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { planFile, site } from '../../bench/setting.mjs';
 import { newDatabase, psql } from './postgres.mjs';
 
-const MAIN = `${import.meta.dirname}/../../dist/cli/main.js`;
+const MAIN = `${import.meta.dirname}/../../dist/cli/mannerly.cjs`;
 const HOSTS = 8;
 
 /** The machines' own clocks are minutes apart. */

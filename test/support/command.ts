@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
 export const PROJECT = fileURLToPath(new URL('../../', import.meta.url));
-export const MAIN = `${PROJECT}dist/cli/main.js`;
+export const MAIN = `${PROJECT}dist/cli/mannerly.cjs`;
 
 /** Starts a program in a clean environment. `ended` gives its exit code and all that it printed. */
 export function start(program, args, { env = {}, ...options } = {}) {

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { promisify } from 'node:util';
 import { planFile, site } from '../../bench/setting.mjs';
 
-const MAIN = `${import.meta.dirname}/../../dist/cli/main.js`;
+const MAIN = `${import.meta.dirname}/../../dist/cli/mannerly.cjs`;
 const PAGES = 120;
 const CONCURRENCY = 3;
 const ITEMS = 12_000;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { writeError } from '../../disk.ts';
 import { MannerlyError } from '../../errors.ts';
@@ -5,7 +6,7 @@ import { commandLine, examples, storeFlag, wholeUrl } from '../flags.ts';
 import { tell } from '../terminal.ts';
 
 async function init(written: string, flags: { out?: string; contact?: string; store?: string }): Promise<void> {
-  const { existsSync, promises: files } = await import('node:fs');
+  const { writeFile } = await import('node:fs/promises');
   const { firstLook } = await import('../first-look.ts');
   const { newPlan } = await import('../new-plan.ts');
   const { ownIdentity, withGate } = await import('../own-gate.ts');
@@ -24,7 +25,7 @@ async function init(written: string, flags: { out?: string; contact?: string; st
 
   const identity = ownIdentity(flags.contact, 'a person looks at one page by hand');
   const look = await withGate({ identity }, flags.store, (gate) => firstLook(gate, url, identity.token));
-  await files.writeFile(file, newPlan(name, look, flags.contact), { flag: 'wx' }).catch((cause: unknown) => {
+  await writeFile(file, newPlan(name, look, flags.contact), { flag: 'wx' }).catch((cause: unknown) => {
     throw writeError(cause, file, 'Name another file with --out.');
   });
   tell(

@@ -11,6 +11,8 @@ const CONTRACT = [
   'test/{crashes,deletion,replay}.test.ts',
 ];
 const ONLY_POSTGRES = 'test/postgres.test.ts';
+/** It opens both kinds in turn, since their site has a fixed port. */
+const FORMATS = 'test/formats.test.ts';
 
 const hasPostgres = !!postgresPrograms();
 if (!hasPostgres && process.env.MANNERLY_REQUIRE_TOOLS)
@@ -25,11 +27,14 @@ export default defineConfig({
     maxWorkers: '100%',
     slowTestThreshold: 5000,
     projects: [
-      project('sqlite', { include: ['{src,test}/**/*.test.ts'], exclude: [ONLY_POSTGRES] }),
+      project('sqlite', {
+        include: ['{src,test}/**/*.test.ts'],
+        exclude: [ONLY_POSTGRES, ...(hasPostgres ? [FORMATS] : [])],
+      }),
       ...(hasPostgres
         ? [
             project('postgres', {
-              include: [...CONTRACT, ONLY_POSTGRES],
+              include: [...CONTRACT, ONLY_POSTGRES, FORMATS],
               globalSetup: 'test/support/postgres-setup.mjs',
             }),
           ]

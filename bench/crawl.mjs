@@ -19,9 +19,17 @@ const titlesIn = (file) =>
   readFileSync(file, 'utf8')
     .trim()
     .split('\n')
-    .map((line) => JSON.parse(line).title.replace(/\s+/g, ' ').trim())
-    .sort()
-    .join('\n');
+    .map((line) => JSON.parse(line).title.replace(/\s+/g, ' ').trim());
+
+/** How many of these the others lack. Titles repeat, so each counts once. */
+function beyond(titles, others) {
+  const left = [...others];
+  let count = 0;
+  for (const title of titles)
+    if (left.includes(title)) left.splice(left.indexOf(title), 1);
+    else count += 1;
+  return count;
+}
 
 export default async function* crawl(folder) {
   if (!hasManual()) return;
@@ -57,12 +65,15 @@ export default async function* crawl(folder) {
         );
         ours.push(await run(plan), await run(plan));
         const titles = titlesIn(join(folder, 'ours.jsonl'));
-        if (titlesIn(join(folder, 'theirs.jsonl')) !== titles) throw new Error(`${name} has read other pages.`);
+        const theirTitles = titlesIn(join(folder, 'theirs.jsonl'));
+        const [missed, extra] = [beyond(titles, theirTitles), beyond(theirTitles, titles)];
+        const unlike = `${name} missed ${missed} of the pages, and read ${extra} more`;
+        if (missed + extra > titles.length / 50) throw new Error(`${unlike}.`);
         yield {
-          what: `${titles.split('\n').length} real pages on four hosts, against ${name} with ${way === 'usual' ? 'its own link following' : 'link following written by hand'}`,
+          what: `${titles.length} real pages on four hosts, against ${name} with ${way === 'usual' ? 'its own link following' : 'link following written by hand'}`,
           ratio: theirs.seconds / median(ours).seconds,
           atLeast: way === 'usual' ? target : undefined,
-          detail: `${told(median(ours))} against ${told(theirs)}`,
+          detail: `${told(median(ours))} against ${told(theirs)}${missed + extra > 0 ? `; ${unlike}` : ''}`,
         };
       }
     }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { search } from '../dist/search/index.js';
 import { openStore } from '../dist/store/index.js';
+import { newDatabase, postgresPrograms, psql, startPostgres } from '../test/support/postgres.mjs';
 import { freePort, hasManual, MANUAL, nginx } from './manual.mjs';
 import { command, medianOf, planFile, site, told, within } from './setting.mjs';
 
@@ -26,7 +27,7 @@ function pageOf(number, count) {
     ${links([...five.map((child) => 5 * number + child), ...five.map((step) => (number * 7919 * step) % count)])}</main>`;
 }
 
-async function crawl(folder, count) {
+async function crawl(folder, count, store = `${count}`) {
   const server = await site(({ url }, response) =>
     response.writeHead(200, { 'content-type': 'text/html' }).end(pageOf(Number(url.slice(6)), count)),
   );
@@ -36,7 +37,7 @@ async function crawl(folder, count) {
     { start: `${server.origin}/page/0`, follow: 'site', index: true },
     { concurrency: 4 },
   );
-  const run = await command(folder, `${count}`, 'run', plan, '--json').finally(server.close);
+  const run = await command(folder, store, 'run', plan, '--json').finally(server.close);
   if (run.json().index.pages !== count) throw new Error('The crawl lost pages.');
   return run;
 }
@@ -59,6 +60,26 @@ async function searching(folder, location, queries) {
   return [whole, inside].map((runs) => runs.toSorted((a, b) => b.seconds - a.seconds)[0]);
 }
 
+async function* onPostgres(folder, onSqlite) {
+  if (!postgresPrograms()) return console.log('  SKIPPED: PostgreSQL, which "bash .ci/run" installs');
+  const server = await startPostgres({ fsync: true });
+  try {
+    const url = newDatabase(server.url);
+    const run = await crawl(folder, 10_000, url);
+    const sizeOf = (table) => psql(url, `SELECT pg_total_relation_size('${table}') / 10000`).trim();
+    const sizes = ['frontier', 'fetches', 'copies', 'records', 'chunks', 'pages', 'words'].map(
+      (table) => `${table} ${sizeOf(table)}`,
+    );
+    yield {
+      what: 'the crawl of 10,000 pages on PostgreSQL, against SQLite',
+      ratio: run.seconds / onSqlite.seconds,
+      detail: `${told(run)} against ${told(onSqlite)}; bytes a page: ${sizes.join(', ')}`,
+    };
+  } finally {
+    await server.close();
+  }
+}
+
 export default async function* scale(folder) {
   const [small, large] = [await crawl(folder, 10_000), await crawl(folder, 100_000)];
   yield {
@@ -68,6 +89,7 @@ export default async function* scale(folder) {
     detail: `${told(large)} against ${told(small)}`,
   };
   yield within('the crawl of 100,000 pages', large, 400);
+  yield* onPostgres(folder, small);
   if (!hasManual()) return;
 
   const port = await freePort();
@@ -81,7 +103,8 @@ export default async function* scale(folder) {
   await command(folder, 'manual', 'run', plan).finally(server.close);
   // A word that is on every page, a rare one, two words, and a phrase.
   const manual = await searching(folder, 'manual', ['the', 'sqlite3', 'open file', '"context manager"']);
-  const generated = await searching(folder, '100000', ['w1', 'w40000', 'w20 w300', '"w2 w3"']);
+  const rare = wordsOf(7, 300).match(/w\d{5}/)[0];
+  const generated = await searching(folder, '100000', ['w1', rare, 'w20 w300', '"w2 w3"']);
   for (const [index, how] of ['the command', 'the search alone'].entries()) {
     yield {
       what: `the slowest search on 100,000 pages, against the manual: ${how}`,

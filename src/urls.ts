@@ -16,3 +16,7 @@ export const pageKey = (href: string): string =>
 
 /** How a page's links are kept, at eight bytes each. */
 export const linkHash = (href: string): number => quickHash(pageKey(href));
+
+/** Whether a link or a redirect leads to anything that could be requested. No name in the DNS is longer. */
+export const isOnTheWeb = (url: URL | null | undefined): url is URL =>
+  (url?.protocol === 'http:' || url?.protocol === 'https:') && url.hostname.length <= 254;

@@ -49,7 +49,7 @@ export const withoutPassword = (url: string): string =>
   url
     .replace(/([?&])(?:ssl)?password=[^&]*&?/gi, '$1')
     .replace(/[?&]$/, '')
-    .replace(/^([^:]*:\/\/[^:@/]*):.*@/s, '$1@');
+    .replace(/^([^:]*:\/\/[^:/]*):.*@/s, '$1@');
 
 /** The last defence, for a message that quotes what was typed. */
 export const withoutPasswords = (text: string): string =>

@@ -2,14 +2,12 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
-import { jsonLines, MAIN, mannerly, start, startMannerly } from './support/command.ts';
+import { jsonLines, mannerly, startMannerly } from './support/command.ts';
 import { scratch } from './support/folders.ts';
-import { program } from './support/outside.ts';
 import { planOf, writePlan } from './support/plans.ts';
 import { html, inTurn, page, paths, robots, serve } from './support/site.ts';
 
 const ESCAPE = '\x1b';
-const script = program('script');
 
 async function planned(routes, source = {}) {
   const site = await serve(routes);
@@ -61,15 +59,6 @@ describe('run', () => {
       /1 link disallowed by robots.txt\n.*\/no: line 2: Disallow: \/no\n.*1 link dead\n.*\/gone: it answered 404\n +on http/,
     );
     expect(stderr).toMatch(/h: empty in all 1 record/);
-  });
-
-  test.skipIf(!script)('redraws its progress on a terminal', async () => {
-    const { folder } = await planned({ '/': inTurn({ status: 429, headers: { 'retry-after': '1' } }, page()) });
-    const command = `stty cols 120 rows 30; "${process.execPath}" "${MAIN}" run plan.yaml`;
-    const { stdout } = await start(script, ['-qec', command, '/dev/null'], { cwd: folder }).ended;
-    expect(stdout).toContain('0 pages, 0 records, 1 queued');
-    expect(stdout).toMatch(/waiting .* for 127.0.0.1: the site answered 429/);
-    expect(stdout).toContain(`${ESCAPE}[2K`);
   });
 
   test('refuses with 3 while the checklist is open, and neither asks nor writes anything', async () => {

@@ -191,3 +191,10 @@ test.each(['a.warc', 'a.warc.gz'])('%s holds each exchange, and the copies that 
   expect(one('response /picture').record.warcHeader('WARC-Truncated')).toBe('unspecified');
   expect(one('request /old').record.httpHeaders.headers.get('user-agent')).toMatch(/^testbot/);
 });
+
+test('WARC marks a robots.txt that was cut at its limit', async () => {
+  const { crawl, command } = await world({ '/': page(), '/robots.txt': html('# more\n'.repeat(200_000)) }, lately());
+  await crawl();
+  const { stdout } = await command('export', 'test', '--format', 'warc');
+  expect(stdout.match(/^WARC-Truncated: \w+/gm)).toEqual(['WARC-Truncated: length']);
+});

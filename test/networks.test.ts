@@ -6,7 +6,7 @@ import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { mannerly } from './support/command.ts';
+import { mannerly, PROJECT, start } from './support/command.ts';
 import { scratch } from './support/folders.ts';
 import { program } from './support/outside.ts';
 import { planOf, writePlan } from './support/plans.ts';
@@ -121,4 +121,15 @@ test('a proxy that is down is named as the cause', async () => {
     stderr: expect.stringMatching(/^(?!.*secret).*proxy/s),
   });
   expect(site.log).toEqual([]);
+});
+
+test('politeFetch works through a proxy', async () => {
+  const [site, proxy] = [await serve({ '/': { body: 'Lamps' } }), await companyProxy()];
+  const code = `import { politeFetch } from 'mannerly/fetch';
+    const fetch = politeFetch({ identity: { token: 'a', contact: 'a@a.example' }, pace: { delay: '0ms' } });
+    console.log(await (await fetch('${site.url()}')).text());
+    await fetch.close();`;
+  const env = { HTTP_PROXY: `http://me:pass%20word@${proxy.address}` };
+  const { stdout } = await start(process.execPath, ['--input-type=module', '-e', code], { cwd: PROJECT, env }).ended;
+  expect([stdout, proxy.seen.length]).toEqual(['Lamps\n', 2]);
 });

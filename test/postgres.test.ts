@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
+import pg from 'pg';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { clusterRun } from './support/cluster.mjs';
 import { mannerly } from './support/command.ts';
@@ -8,7 +9,7 @@ import { scratch } from './support/folders.ts';
 import { planOf, writePlan } from './support/plans.ts';
 import { PASSWORD, psql, startPostgres } from './support/postgres.mjs';
 import { freePort, html } from './support/site.ts';
-import { newStore } from './support/stores.ts';
+import { allBytesIn, newStore } from './support/stores.ts';
 
 test('four processes share a run, through a kill and a restart of the server, and keep the pace', {
   timeout: 180_000,
@@ -101,6 +102,8 @@ test.each([
     async () => `postgres://u@127.0.0.1:${await freePort()}/d?password=Kiwi`,
     /Check that the server runs/,
   ],
+  ['a user with an @', 1, () => 'postgres://me@corp.example:Kiwi@127.0.0.1:1/d', /me@corp.example@127/],
+  ['a missing certificate', 2, () => `${newStore()}?sslrootcert=/none`, /the files that sslrootcert/],
   ['a bare sign in the password', 2, () => 'postgres://u:1/Kiwi@127.0.0.1:1/d', /cannot be read/],
   ['another kind of URL', 2, () => 'mysql://u:Kiwi@127.0.0.1:1/d', /is neither/],
   ['an empty database', 2, newStore, /There is no store in postgres:\/\/tester@/],
@@ -119,4 +122,23 @@ test('a URL that is typed in the wrong place loses its password too', async () =
     ['export', 'postgres://u:Kiwi@h/d'],
   ])
     expect((await mannerly(scratch(), args)).stderr).toMatch(/postgres:\/\/u@h\/d/);
+});
+
+test('forget says so while an older transaction keeps the value in the files, and purge then finishes it', async () => {
+  const { crawl, command, store } = await world({ '/': html('<title>Quokka-77</title>') }, lately());
+  await crawl();
+  const backup = new pg.Client(store);
+  await backup.connect();
+  await backup.query('BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1');
+  const { code } = await command('forget', 'test', '--where', 'title=Quokka-77');
+  await backup.end();
+  expect([code, allBytesIn(store).includes('Quokka-77')]).toEqual([5, true]);
+  expect([(await command('purge')).code, allBytesIn(store).includes('Quokka-77')]).toEqual([0, false]);
+});
+
+test("the planner's statistics take no samples of what was collected", async () => {
+  const { crawl, store } = await world({ '*': html('<title>Quokka</title><p>Quokka<a href=/a></a><a href=/b></a>') });
+  await crawl({ source: { index: true } });
+  const samples = psql(store, "ANALYZE; SELECT pg_stats::text FROM pg_stats WHERE schemaname = 'mannerly'");
+  expect([samples.includes('127.0.0.1'), /quokka/i.test(samples)]).toEqual([true, false]);
 });

@@ -32,7 +32,7 @@ export async function robotsIn(store: Store, fetch: LoggedFetch): Promise<Robots
 }
 
 /** The gap that a file asks of an agent, in milliseconds. */
-export function gapAskedBy(robots: Robots, token: string): number {
+function gapAskedBy(robots: Robots, token: string): number {
   const rate = robots.requestRate(token);
   return Math.max(robots.crawlDelay(token) ?? 0, rate ? rate.seconds / rate.requests : 0) * SECOND;
 }

@@ -27,6 +27,10 @@ import { standard, tell } from './terminal.ts';
 const program = new Command('mannerly')
   .description("Collects data from websites in a way that you could defend to the site's owner.")
   .version(VERSION)
+  .configureHelp({
+    minWidthToWrap: 12,
+    subcommandTerm: (command) => `${command.name()}${command.usage().replace('[options]', '')}`,
+  })
   .showHelpAfterError('Add --help to see the usage.')
   .addHelpText('after', examples('demo', 'run lamps.yaml --out lamps.csv'))
   .configureOutput({

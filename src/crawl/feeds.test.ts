@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { world } from '../../test/support/crawl.ts';
@@ -190,6 +190,20 @@ describe('follow: sitemaps', () => {
       expect(site.asked().filter((path) => path === '/sitemap.xml')).toHaveLength(1);
     },
   );
+
+  test('a sitemap on a host that is gone is a dead link, and a host that cannot exist is passed over', async () => {
+    const lines = `Sitemap: http://gone.example/map.xml\nSitemap: http://${randomBytes(1600).toString('hex')}.example/`;
+    const { crawl } = await world({ '/': page(), '/robots.txt': robots(lines) });
+    const lookup = (_host, _options, done) => done(Object.assign(new Error('gone'), { code: 'ENOTFOUND' }));
+    const { outcome, skipped } = await crawl({ source: { follow: 'sitemaps' }, lookup });
+    expect([outcome, skipped]).toEqual(['done', { dead: ['http://gone.example/map.xml'] }]);
+  });
+
+  test('a sitemap may be larger than limits.bytes', async () => {
+    const { site, crawl } = await world({ '*': page() });
+    site.routes['/sitemap.xml'] = xml(listing('urlset', 'url', [site.url('/a')]) + ' '.repeat(30_000));
+    expect(pathsOf(await crawl({ source: { follow: 'sitemaps', limits: { bytes: '20 KB' } } }))).toContain('/a');
+  });
 
   test('a sitemap at a private address that no start URL names is not asked for', async () => {
     const inner = await serve({}, { host: '127.0.0.2' });

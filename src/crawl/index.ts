@@ -1,5 +1,5 @@
 export type { CrawlOptions } from './engine.ts';
-export { listRuns, type RunListing } from './listing.ts';
+export { listRuns } from './listing.ts';
 export type { Progress } from './progress.ts';
 export { Reservations } from './reservations.ts';
 export { crawlPlan, replayPlan } from './run-plan.ts';

@@ -1,5 +1,14 @@
 // What an answer that is no page comes to: another hop, or a skip.
-import { FetchError, type Head, isPassing, nextHop, RefusedError, sendsToLogin, TRIES } from '../gate/index.ts';
+import {
+  FetchError,
+  type Head,
+  isPassing,
+  nextHop,
+  RefusedError,
+  sendsToLogin,
+  TRIES,
+  Unreadable,
+} from '../gate/index.ts';
 import type { Entry, Visit } from '../store/index.ts';
 import { pageKey } from '../urls.ts';
 import { clipped } from '../wording.ts';
@@ -52,4 +61,10 @@ export function skipFor(error: unknown): Visit['skip'] {
     ...skipped('failed', isPassing(undefined, error.code) ? `${error.reason}, ${TRIES} times` : error.reason),
     retry: true,
   };
+}
+
+/** For a host that the plan can do without. To wait for one that is gone for good would keep the run from ever ending. */
+export function skipIfUnreachable(error: unknown): Visit['skip'] {
+  const isUnreachable = error instanceof Unreadable || (error instanceof FetchError && error.code === 'unreachable');
+  return isUnreachable ? { ...skipped('dead', error.reason), retry: true } : undefined;
 }

@@ -82,7 +82,8 @@ export class PlanSource implements JobSource {
 
   requestFor(url: URL, { task, referrer }: Entry): ReturnType<JobSource['requestFor']> {
     const isStart = this.#starts.has(url.href);
-    const isFeed = task?.callback === SITEMAP || this.#wanted !== 'html' || (isStart && this.#ways.sitemaps);
+    const isSitemap = task?.callback === SITEMAP;
+    const isFeed = isSitemap || this.#wanted !== 'html' || (isStart && this.#ways.sitemaps);
     const mayFit = (type: string | undefined): boolean =>
       this.#isForPages && !isFeed && !isStart
         ? mayBeHtml(type) && (/html/i.test(type ?? '') || mayNamePage(url))
@@ -92,7 +93,7 @@ export class PlanSource implements JobSource {
       isFeed,
       named: this.#scope.isNamed(url, referrer),
       headers: this.#scope.isStartOrigin(url) ? this.#headers : withoutCredentials(this.#headers),
-      limit: Math.min(isFeed ? STREAM_LIMIT : PAGE_LIMIT, this.limits.bytes),
+      limit: isSitemap ? STREAM_LIMIT : Math.min(isFeed ? STREAM_LIMIT : PAGE_LIMIT, this.limits.bytes),
       wants: (head) => mayFit(header(head.headers, 'content-type')),
     };
   }

@@ -1,4 +1,4 @@
-// Where a site says no to a kind of use. docs/plans.md has the table.
+// Where a site says no to a kind of use. docs/checklist.md has the table.
 import { type HeaderMap, linesOf } from '../gate/index.ts';
 import { type ContentPreference, pathMatcher, preferenceIn } from '../robots/index.ts';
 import type { Skip } from '../store/index.ts';

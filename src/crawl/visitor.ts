@@ -6,8 +6,8 @@ import type { Entry, Forgotten, Offer, Skip, Store, StoredRun, Subject, Visit } 
 import { tally, withoutQuote } from '../store/index.ts';
 import { linkHash } from '../urls.ts';
 import { clipped, sizeOf } from '../wording.ts';
-import { FROM_ROBOTS, type Harvest, type JobSource, type Lead, skipped } from './job.ts';
-import { redirected, skipFor, skipForStatus } from './outcomes.ts';
+import { FROM_ROBOTS, type Harvest, type JobSource, type Lead, SITEMAP, skipped } from './job.ts';
+import { redirected, skipFor, skipForStatus, skipIfUnreachable } from './outcomes.ts';
 import type { Readers } from './readers.ts';
 import type { Site } from './site.ts';
 import { replyOf } from './stored-site.ts';
@@ -82,7 +82,8 @@ export class Visitor {
       if (reserved) return yield { entry, skip: reserved };
       reply = earlier ?? (await this.#site.request({ ...request, spool: isFeed ? this.#store.raws.spool : undefined }));
     } catch (error) {
-      return yield { entry, skip: skipFor(error) };
+      const isElsewhere = task?.callback === SITEMAP && !request.named;
+      return yield { entry, skip: (isElsewhere && skipIfUnreachable(error)) || skipFor(error) };
     }
 
     const { via, origin, status } = reply;

@@ -1,5 +1,5 @@
 export { Body, chunksOf } from './body.ts';
-export { type CsvOptions, csvRows, indexOfColumn, type Row } from './csv.ts';
+export { csvRows, indexOfColumn, type Row } from './csv.ts';
 export { HtmlSource } from './encoding.ts';
 export { DocumentError, linesIn, type OnWarning, type Warning } from './faults.ts';
 export { FORMATS, type Format, formatOf, mayBeFeed, mayBeHtml } from './formats.ts';
@@ -9,6 +9,6 @@ export { jsonValues, parseJson } from './json.ts';
 export { markupOf } from './markup.ts';
 export { type NamespaceOptions, type NameTest, nameTest, prefixesOf } from './name-test.ts';
 export { type SitemapEntry, sitemapEntries } from './sitemaps.ts';
-export { elementsIn, nameOf, type Scope, TreeNode, uriOf } from './tree.ts';
+export { elementsIn, nameOf, type Scope, TreeNode } from './tree.ts';
 export { parseXml } from './xml/parser.ts';
 export { censusOf, checkTags, countElements, recordsIn, type Tags, xmlRecords } from './xml/records.ts';

@@ -1,8 +1,10 @@
 // A run's requests and raw copies as WARC 1.1 (ISO 28500:2017).
+
 import { createHash } from 'node:crypto';
 import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import type { Plan } from '../plan/index.ts';
+import { ROBOTS_LIMIT } from '../robots/index.ts';
 import type { LoggedFetch, Store } from '../store/index.ts';
 import { VERSION } from '../version.ts';
 import { counted } from '../wording.ts';
@@ -59,6 +61,7 @@ function* recordsOf(
   const [, host = '', path = '/'] = /^\w+:\/\/([^/]*)(.*)$/.exec(url) ?? [];
   if (status !== null) {
     const body = raw && !raw.isErased ? raw : undefined;
+    const isCut = fetch.purpose === 'robots' && (body?.size ?? 0) > ROBOTS_LIMIT;
     const headers = Object.entries(fetch.headers).map(([name, value]) => [
       OF_THE_WIRE.test(name) ? `x-archive-orig-${name}` : name,
       value,
@@ -73,7 +76,7 @@ function* recordsOf(
             ] as Fields)
           : ([
               ['WARC-Payload-Digest', body && `sha256:${body.hash}`],
-              ['WARC-Truncated', !body && (failure ? 'disconnect' : 'unspecified')],
+              ['WARC-Truncated', body ? isCut && 'length' : failure ? 'disconnect' : 'unspecified'],
             ] as Fields)),
       ],
       head: httpHead(`HTTP/1.1 ${status} `, {

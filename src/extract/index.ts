@@ -1,6 +1,6 @@
 export { checkTags, FORMATS } from '../documents/index.ts';
 export { type Extracted, type FieldRule, isEmpty, type Problem } from './fields.ts';
-export { type IterateOptions, iterateNodes, type XmlInput } from './iterate-nodes.ts';
+export { type IterateOptions, iterateNodes } from './iterate-nodes.ts';
 export { type Base, baseAt, type Link, linkTo, Page, refreshIn } from './page.ts';
 export { type Proposal, proposeFields } from './proposal.ts';
 export { formatsFor, type Part, Reader, type ReaderRules, type Reading } from './reader.ts';
@@ -17,4 +17,4 @@ export {
 } from './selector.ts';
 export { collapsed, isSetApart } from './text.ts';
 export { type Piece, type StoredDocument, searchFor, trace } from './trace.ts';
-export { convert, Doubt, type Money, VALUE_TYPES, type ValueType } from './values/convert.ts';
+export { convert, Doubt, type Money, VALUE_TYPES } from './values/convert.ts';

@@ -1,5 +1,6 @@
 import { elementsIn, type HtmlDocument, type HtmlSource, TreeNode } from '../documents/index.ts';
 import { lazy } from '../lazy.ts';
+import { isOnTheWeb } from '../urls.ts';
 
 const whatwg = lazy<typeof import('@exodus/bytes/whatwg.js')>('@exodus/bytes/whatwg.js');
 
@@ -68,7 +69,7 @@ export function baseFor(found: unknown, base: Base): Base {
 /** The link that a reference makes, if it leads to an http or https URL. */
 export function linkTo(base: Base, reference: string, nofollow = false): Link[] {
   const url = base.resolve(reference);
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return [];
+  if (!isOnTheWeb(url)) return [];
   if (url.href.includes('#')) url.hash = '';
   if (url.username || url.password) url.username = url.password = '';
   return [{ url, nofollow }];

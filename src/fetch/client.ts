@@ -39,8 +39,9 @@ export class Client {
       const streamAt =
         (place: Place): Hop['stream'] =>
         (head) => {
-          pipe = new BodyPipe((reason) => aborter.abort(reason));
-          resolve(responseOf(head, pipe.readable, place));
+          const opened = new BodyPipe((reason) => aborter.abort(reason));
+          resolve(responseOf(head, opened.readable, place));
+          pipe = opened;
           return pipe.write;
         };
       const call = this.#follow(request, aborter.signal, streamAt)

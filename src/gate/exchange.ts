@@ -141,7 +141,8 @@ export async function exchange(wire: Wire, outgoing: Outgoing): Promise<Exchange
     cancel();
     drop = () => response.body.on('error', () => undefined).destroy();
     result.answeredAt = clock.now();
-    const head = { status: response.statusCode, statusText: response.statusText, headers: response.headers };
+    // Through a proxy, undici gives no status text.
+    const head = { status: response.statusCode, statusText: response.statusText ?? '', headers: response.headers };
     result.head = head;
 
     isCallersFault = true;

@@ -37,7 +37,7 @@ interface ReaderOptions {
   onNote: ((note: string) => void) | undefined;
 }
 
-class Unreadable extends RefusedError {}
+export class Unreadable extends RefusedError {}
 
 type Good = NonNullable<RobotsMemo['good']>;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { duration, oneOf, section, text, textLike } from './shapes.ts';
-import { dayIn } from './units.ts';
+import { dayIn, durationIn } from './units.ts';
 
 const PLACEHOLDER = /^(?:[\s?._…–—-]*|(?:to ?do|tbd|tbc|fixme)(?:[:.! ].*)?|x{3,}|<[^<>]*>|yyyy.mm.dd)$/is;
 
@@ -15,10 +15,10 @@ const sentence = () => answer(text('a sentence'));
 const who = () => answer(text('a name or a role'));
 const day = () => answer(textLike('a date, year first, such as 2026-12-02', (date) => !!dayIn(date)));
 
-const keepFor = duration(
-  '90d',
-  (span) => /\d\s*m$/i.test(span) && `"${span}" could be minutes or months. Write min or mo.`,
-);
+const keepFor = duration('90d', (span) => {
+  if (durationIn(span) === 0) return `"${span}" would delete each run as it begins. Give a longer time, such as 1d.`;
+  return /\d\s*m$/i.test(span) && `"${span}" could be minutes or months. Write min or mo.`;
+});
 
 export const checklist = section({
   purpose: answer(

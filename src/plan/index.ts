@@ -3,7 +3,7 @@ export { headersToSend } from './headers.ts';
 export { type Identity, isContact, OPEN_CONTACT } from './identity.ts';
 export { checkConduct, checkPlan, checkSpiderSettings, loadPlan } from './load.ts';
 export { type Pace, paceInNumbers } from './pace.ts';
-export { PlanError, type PlanProblem } from './problems.ts';
+export { PlanError } from './problems.ts';
 export { isForApproval, type OpenQuestion, openQuestions, requireChecklist } from './questions.ts';
 export { type Plan, planJsonSchema, storablePlan } from './schema.ts';
 export { type Source, waysOf } from './source.ts';

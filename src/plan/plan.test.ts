@@ -97,6 +97,7 @@ describe('a bad plan names the place, the cause and the mend', () => {
     ],
     ['  delay: 2s', '  speed: 2s', /^plan.yaml:14:3 {2}pace.speed: .* The keys here are delay, why/],
     ['delay: 2s', 'delay: 2', /^plan.yaml:14:10 {2}pace.delay: needs a unit/],
+    ['keepFor: 90d', 'keepFor: 0d', /:11:25 .* as it begins/],
     ['keepFor: 90d', 'keepFor: 6m', /:11:25 .* minutes or months/],
     ['2026-12-02', '02/12/2026', /:8:104 .* year first/],
     ['2026-12-02', '2026-02-30', /:8:104 .* should be a date/],

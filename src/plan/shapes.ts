@@ -96,7 +96,7 @@ export function count(least: number, most = Number.MAX_SAFE_INTEGER) {
   return z.preprocess(asNumber, z.int({ error }).min(least, { error }).max(most, { error }));
 }
 
-export const asList = (input: unknown): unknown =>
+const asList = (input: unknown): unknown =>
   input === undefined || input === null || Array.isArray(input) ? input : [input];
 
 /** A list, which may be written as its only item. */

@@ -33,7 +33,7 @@ async function deleting<Done extends Counts>(flags: Flags, work: (store: Store) 
     else tell(`${flags.dryRun ? 'Would delete' : 'Deleted'} ${listed(parts, 'and')}.`);
     if (!flags.dryRun && !(await store.deletion.scrub())) {
       tell(
-        'Another process is using the store, so its files still hold traces. Run "mannerly purge" once that has ended.',
+        'Another process is using the store, so its files still hold traces. Run "mannerly purge" once that has ended, and on PostgreSQL as the owner of the tables.',
       );
       process.exitCode = EXIT.deferred;
     }

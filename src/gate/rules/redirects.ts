@@ -1,3 +1,4 @@
+import { isOnTheWeb } from '../../urls.ts';
 import { FetchError } from '../errors.ts';
 import { linesOf } from '../headers.ts';
 import type { Head } from '../request.ts';
@@ -14,7 +15,7 @@ export function locationOf(from: URL, { headers }: Head): URL | null {
     (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`,
   );
   const url = written === undefined ? null : URL.parse(written, from.href);
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return null;
+  if (!isOnTheWeb(url)) return null;
   url.hash = url.username = url.password = '';
   return url;
 }

@@ -69,6 +69,7 @@ export class PostgresDatabase implements Database {
       if ((await connection.query('SELECT 1 FROM crew WHERE until > $1 LIMIT 1', [this.clock.now()])).rowCount)
         return false;
       const { rows } = await connection.query("SELECT tablename FROM pg_tables WHERE schemaname = 'mannerly'");
+      const [{ began }] = (await connection.query('SELECT xid(pg_current_xact_id()) AS began')).rows;
       await connection.query("SET lock_timeout = '5s'");
       const isDone = await connection
         .query(`VACUUM (FULL, ANALYZE) ${rows.map(({ tablename }) => connection.escapeIdentifier(tablename))}`)
@@ -77,7 +78,12 @@ export class PostgresDatabase implements Database {
           (error) => (isLocked(error) ? false : Promise.reject(error)),
         );
       await connection.query('RESET lock_timeout');
-      return isDone;
+      // VACUUM says nothing when it passes over a table that is not ours, or keeps rows that an older snapshot can see.
+      const untouched = await connection.query(
+        "SELECT 1 FROM pg_class WHERE relnamespace = 'mannerly'::regnamespace AND relkind = 'r' AND age(relfrozenxid) > age($1::xid)",
+        [began],
+      );
+      return isDone && !untouched.rowCount;
     });
   }
 

@@ -23,6 +23,8 @@ export function storeError(error: unknown, store: string): unknown {
   const said = messageOf(error) || codeOf(error);
   const fault = (code: string, mend: string): MannerlyError =>
     new MannerlyError(code, `Cannot use the store ${store}: ${said}. ${mend}`);
+  if (codeOf(error) === 'ENOENT' && said?.includes(', open '))
+    return fault('bad-store', 'Check the files that sslrootcert, sslcert and sslkey name in the URL.');
   if (isOutage(error))
     return fault('store-unreachable', `Check that the server runs, and its host and port. ${NOTHING_LOST}`);
   if (state.startsWith('28') || /SASL|password/.test(state ? '' : (said ?? '')))

@@ -20,6 +20,20 @@ const OWN_TABLES = `
   -- Each process's last transaction, which tells it after a lost connection whether that one was committed.
   CREATE TABLE writers (id TEXT PRIMARY KEY, last BIGINT NOT NULL, at TIMESTAMPTZ NOT NULL DEFAULT now());`;
 
+/** The planner keeps samples of each column, even once its table is empty. Collected text must not outlive its deletion there. */
+const UNSAMPLED = Object.entries({
+  records: ['data', 'problems'],
+  pages: ['title', 'body'],
+  words: ['title', 'everything', 'vector'],
+  tallies: ['example'],
+  copies: ['copy'],
+  chunks: ['data'],
+  fetches: ['headers'],
+  frontier: ['task', 'detail'],
+})
+  .map(([table, columns]) => `ALTER TABLE ${table} ${columns.map((column) => `ALTER ${column} SET STATISTICS 0`)};`)
+  .join('\n');
+
 /** "mnly" */
 const LOCK = 0x6d6e6c79;
 
@@ -60,6 +74,7 @@ export async function prepareSchema(connection: Connection, store: string, creat
     hasSchema ? '' : 'CREATE SCHEMA mannerly;',
     version === undefined ? OWN_TABLES : '',
     ...MIGRATIONS.slice(version),
+    UNSAMPLED,
   ];
   await connection.query(
     `BEGIN; ${steps.join('\n')} UPDATE mannerly_format SET version = ${MIGRATIONS.length}; COMMIT`,

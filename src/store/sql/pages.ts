@@ -40,7 +40,8 @@ function* pagesWhere(condition: string, ...parameters: Parameter[]): Steps<Omit<
 }
 
 /** Of an entry that is joined with its fetch: the site may well have the page, and the run could not read it. */
-const UNREAD = "(reason IN ('failed', 'limit', 'not-stored') OR (reason = 'dead' AND coalesce(status, 0) >= 500))";
+const UNREAD =
+  "(reason IN ('failed', 'limit', 'not-stored') OR (reason = 'dead' AND (state = 'retry' OR coalesce(status, 0) >= 500)))";
 const ENTRIES = 'frontier LEFT JOIN fetches ON fetches.id = frontier.fetch_id WHERE frontier.run = $2';
 const SAME_PAGE = 'frontier.page = pages.page AND frontier.source = pages.source';
 

@@ -1,0 +1,111 @@
+// The released names. Programs rely on each, so these lists may grow and may never shrink.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { PROJECT, start } from './support/command.ts';
+import { flagsIn, helpPages } from './support/help.ts';
+
+const read = (file) => readFileSync(PROJECT + file, 'utf8');
+const words = (text) => text.split(/\s+/).filter(Boolean).sort();
+
+const EXPORTS = {
+  '.': {
+    values: `crawl loadPlan runPlan select Spider CSVFeedSpider SitemapSpider XMLFeedSpider
+      MannerlyError PlanError RefusedError`,
+    types: `CallbackResult CollectedRecord Identity Money Pace Plan Progress Receipt Run RunOptions RunSummary
+      Selector SelectorList SitemapEntry SpiderOptions SpiderRequest SpiderResponse`,
+  },
+  './fetch': { values: 'politeFetch MannerlyError RefusedError', types: 'PoliteFetch PoliteFetchOptions' },
+  './robots': {
+    values: 'canFetch parseRobots',
+    types: 'Agent ContentPreference Explanation RequestRate Robots RobotsWarning',
+  },
+  './xml': {
+    values: 'iterateNodes select MannerlyError',
+    types: 'IterateOptions SelectOptions Selector SelectorList Warning',
+  },
+};
+
+const FLAGS = {
+  '': '-V --version',
+  demo: '--serve --store',
+  init: '-o --out --contact --store',
+  check: '--due --site --json --store',
+  approve: '--by --review',
+  run: '-o --out --format --wait --restart --include-personal --json --store',
+  export: '--run -o --out --format --include-personal --store',
+  search: '--limit --json --store',
+  why: '--raw --include-personal --json --store',
+  runs: '--json --store',
+  diff: '--from --to --include-personal --json --store',
+  replay: '--run -o --out --format --include-personal --json --store',
+  audit: '--run --json --store',
+  report: '--run -o --out --include-personal --store',
+  extract: '--each --field --namespace --plan --source --format --url --include-personal',
+  robots: '--agent --file --contact --json --store',
+  purge: '--dry-run --json --store',
+  forget: '--url --where --dry-run --json --store',
+  unblock: '--reason --store',
+};
+
+/** The keys of each mapping in a plan, and the words that a key may hold. */
+const PLAN = {
+  '': '$schema name identity checklist pace sources',
+  '.identity': 'token contact userAgent',
+  '.checklist': 'purpose officialSource terms copyright personalData retention approval',
+  '.checklist.purpose': 'kind summary',
+  '.checklist.purpose.kind': 'internal-analysis pricing product republishing search-index ai-training',
+  '.checklist.terms': 'url automatedAccess reviewedBy reviewedOn',
+  '.checklist.terms.automatedAccess': 'allowed silent consent-given consent-needed forbidden',
+  '.checklist.retention': 'keepFor deletedBy',
+  '.checklist.approval': 'by date reviewAgainOn scope',
+  '.pace': 'delay why concurrency hours maxWait timeout',
+  '.pace.hours': 'from to timeZone',
+  '.sources':
+    'name start follow match exclude limits index format each namespaces strictNamespaces key locale headers fields',
+  '.sources.follow': 'site sitemaps next css xpath json column structured',
+  '.sources.limits': 'pages depth bytes repeats',
+  '.sources.format': 'html xml json jsonl csv',
+  '.sources.each': 'css xpath json structured tag',
+  '.sources.fields.*': 'css xpath json column structured regex type many required personal from',
+  '.sources.fields.*.type': 'text html number money date url boolean',
+  '.sources.fields.*.from': 'page record',
+};
+
+const mapped = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+
+test('the package has these entry points', () => {
+  const { exports, bin } = JSON.parse(read('package.json'));
+  expect(Object.keys(exports).sort()).toEqual([...Object.keys(EXPORTS), './package.json', './plan.schema.json'].sort());
+  expect(Object.keys(bin)).toEqual(['mannerly']);
+});
+
+test.each(Object.entries(EXPORTS))('%s exports these names, to require too', async (path, { values, types }) => {
+  const program = `console.log(Object.keys(require('mannerly${path.slice(1)}')).join(' '))`;
+  const { stdout } = await start(process.execPath, ['-e', program], { cwd: PROJECT }).ended;
+  expect(words(stdout)).toEqual(words(values));
+  const declared = read(JSON.parse(read('package.json')).exports[path].replace(/js$/, 'd.ts'));
+  const names = [...declared.matchAll(/\{(.*?)\}/gs)].map(([, list]) => list.replace(/\btype |,/g, ' '));
+  expect(words(names.join(' '))).toEqual(words(`${values} ${types}`));
+});
+
+test('there are these commands and flags, and each --help has an example', async () => {
+  const pages = await helpPages();
+  expect(mapped(pages, (help) => flagsIn(help).sort())).toEqual(mapped(FLAGS, (flags) => words(`${flags} -h --help`)));
+  for (const [name, help] of Object.entries(pages)) expect(help).toMatch(new RegExp(`Examples?:\n  mannerly ${name}`));
+});
+
+test('a plan has these keys and words', () => {
+  const schema = JSON.parse(read('plan.schema.json'));
+  const found = {};
+  (function walk(node, path) {
+    if (typeof node !== 'object') return;
+    const names = [...Object.keys(node.properties ?? {}), ...(node.enum ?? []), ...(node.const ? [node.const] : [])];
+    if (names.length > 0) found[path] = [...new Set([...(found[path] ?? []), ...names])].sort();
+    for (const [key, child] of Object.entries(node.properties ?? {})) walk(child, `${path}.${key}`);
+    for (const child of [...(node.anyOf ?? []), node.items, schema.$defs?.[node.$ref?.split('/').at(-1)]])
+      walk(child, path);
+    walk(node.additionalProperties, `${path}.*`);
+  })(schema, '');
+  expect(found).toEqual(mapped(PLAN, words));
+});

@@ -59,9 +59,11 @@ function fitOf(sample: string, delimiter: string, quote: string, wanted: string[
   const rows = all.filter((cells) => !isBlank(cells));
   const widths = rows.map(widthOf);
   const hitsIn = (cells: string[]): number => cells.filter((cell) => wanted.includes(foldedColumn(cell))).length;
-  const named = rows.findIndex(
-    (cells, at) => hitsIn(cells) > 0 && widths.slice(0, at).every((width) => width < widthOf(cells)),
+  const hits = rows.map((cells, at) =>
+    widths.slice(0, at).every((width) => width < widthOf(cells)) ? hitsIn(cells) : 0,
   );
+  // A line above the header may hold a column's name too.
+  const named = hits.indexOf(Math.max(1, ...hits));
   const header = rows[named];
   if (header)
     return {

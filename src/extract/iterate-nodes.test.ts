@@ -208,8 +208,8 @@ describe('limits', () => {
     expect(await readNodes(xml, textOf)).toMatchObject({ values: ['a'], error: expect.stringMatching(error) }),
   );
 
-  test('a record past the limit is left out, and the rest are read', async () => {
-    const huge = `<t>${'x'.repeat(1024 * 1024)}</t>`.repeat(18);
+  test.each([18, 1])('a record past the limit, in %i parts, is left out, and the rest are read', async (parts) => {
+    const huge = `<t>${'x'.repeat((18 / parts) * 1024 * 1024)}</t>`.repeat(parts);
     expect(await readNodes(feed('a', huge, 'b'), textOf)).toEqual({
       values: ['a', 'b'],
       warnings: [expect.stringMatching(/over 16 MiB/)],

@@ -78,6 +78,7 @@ describe('CSV', () => {
     ["Excel's hint", `sep=,\n${CLEAN}`],
     ['a BOM, CRLF and empty rows', `\uFEFF${CLEAN.replaceAll('\n', '\r\n\r\n,,\r\n')}`],
     ['a title above the header', `Prices, December\n\n${CLEAN}`],
+    ["a title that holds a column's name", `Name,Acme\n\n${CLEAN}`],
     ['a title that a spreadsheet has padded', `Prices,,\n,,\n${CLEAN}`],
     ['other spellings of the header', CLEAN.replace('Name,Unit price', ' NAME ,unit_price')],
     ['UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],

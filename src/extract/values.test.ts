@@ -9,6 +9,7 @@ const doubt = (text, type, locale) => {
 
 describe('money', () => {
   test.each([
+    ['€12.50 - with VAT', undefined, 12.5, 'EUR'],
     ['1.299,00 €', undefined, 1299, 'EUR'],
     ['$1,299.00', undefined, 1299, 'USD'],
     ['1 299 kr', undefined, 1299, 'kr'],
@@ -83,6 +84,8 @@ describe('money', () => {
     ['20% off', /percentage/],
     ['99p', /cents/],
     ['($12.00)', /brackets/],
+    ['12,50- €', /dash after/],
+    ['12,50 €-', /dash after/],
   ])('does not guess at %s', (text, problem) => expect(doubt(text, 'money')).toMatch(problem));
 
   test('a locale that disagrees with the currency settles nothing', () =>
@@ -131,6 +134,8 @@ describe('number', () => {
     ['2½', /size/],
     ['1.2 K followers', /size/],
     ['(1,200.50)', /brackets/],
+    ['(12.5)', /brackets/],
+    ['12.50-', /dash after/],
     ['12345678901234567890', /more digits/],
   ])('does not guess at %s', (text, problem) => expect(doubt(text, 'number')).toMatch(problem));
 });
@@ -190,6 +195,9 @@ describe('date', () => {
     ['4 listopad 2026', /month's name/],
     ['25/12/2569', /another calendar/],
   ])('does not guess at %s', (text, problem) => expect(doubt(text, 'date')).toMatch(problem));
+
+  test('a locale that has the month first does not settle a date with dots', () =>
+    expect(doubt('04.03.2026', 'date', 'en-US')).toMatch(/has dots/));
 });
 
 test('a boolean is a word for yes or no, and nothing else', () => {

@@ -117,3 +117,8 @@ test('each request is logged with the dated copy that allowed it', async () => {
     'SELECT page.url, file.started_at AS at, size FROM fetches page JOIN fetches file ON file.id = page.robots JOIN raws ON raws.id = file.raw';
   expect(query(store, sql)).toEqual([{ url: site.url(), at: site.log[0].at, size: BARS.body.length }]);
 });
+
+test('the summary says when only a part of the file is obeyed', async () => {
+  const { crawl } = await world({ '/': page(), '/robots.txt': robots('# more\n'.repeat(200_000)) });
+  expect((await crawl()).summary.notes).toEqual([expect.stringContaining('robots.txt is over 1 MiB')]);
+});

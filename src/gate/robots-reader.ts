@@ -1,5 +1,5 @@
 import type { Clock } from '../clock.ts';
-import { parseRobots, type Robots } from '../robots/index.ts';
+import { parseRobots, ROBOTS_LIMIT, type Robots } from '../robots/index.ts';
 import { FetchError, RefusedError } from './errors.ts';
 import type { Memory, RobotsMemo } from './memory.ts';
 import type { GateRequest, Reply } from './request.ts';
@@ -89,6 +89,8 @@ export class RobotsReader {
       return { ...standIn, isStandIn: true };
     }
     await this.#memory.keepRobots(url.origin, { good: outcome.good, failingSince: null });
+    if ((outcome.body?.length ?? 0) > ROBOTS_LIMIT)
+      this.#onNote?.(`${url.href} is over 1 MiB, and only that much of it is obeyed.`);
     return readingFrom(outcome.good, outcome.body);
   }
 

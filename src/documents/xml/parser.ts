@@ -85,8 +85,7 @@ export class XmlParser implements Handler {
   }
 
   open(name: Name, written: string[]): void {
-    if (this.#record && this.#scanner.offset - this.#recordStart > RECORD_LIMIT && !this.#isSkipping)
-      this.#overflow(this.#record);
+    this.#checkSize();
     const parent = this.#open;
     const element = new TreeNode('element', name, '', parent.scope, this.#scanner.offset + 1);
     if (written !== NO_ATTRIBUTES) this.#setAttributes(element, written);
@@ -117,6 +116,7 @@ export class XmlParser implements Handler {
   }
 
   close(name: Name): void {
+    this.#checkSize();
     const closed = this.#open.name === name ? this.#open : this.#closedBy(name);
     if (!closed) return;
     while (this.#open !== closed) this.#pop(false);
@@ -137,6 +137,11 @@ export class XmlParser implements Handler {
 
   note(kind: 'comment' | 'instruction', name: string, value: string): void {
     if (this.#record ? !this.#isSkipping : this.#keepsAll) this.#add(kind, nameOf(name), value);
+  }
+
+  #checkSize(): void {
+    if (this.#record && this.#scanner.offset - this.#recordStart > RECORD_LIMIT && !this.#isSkipping)
+      this.#overflow(this.#record);
   }
 
   #isInHead(): boolean {

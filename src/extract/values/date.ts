@@ -18,12 +18,15 @@ function writesDayFirst(locale: string): boolean | undefined {
   return dayFirst.get(locale);
 }
 
-function inFigures(numbers: string[], locale: string | undefined): Day | Doubt {
+function inFigures(numbers: string[], mark: string | undefined, locale: string | undefined): Day | Doubt {
   const [a = 0, b = 0, c = 0] = numbers.map(Number);
   if (numbers[0]?.length === 4) return [a, b, c];
   if (numbers[2]?.length !== 4) return NO_DATE;
   const isDayFirst = a > 12 || a === b ? true : b > 12 ? false : locale ? writesDayFirst(locale) : undefined;
   if (isDayFirst === undefined) return new Doubt("could have the day or the month first; set the source's locale");
+  // Where the month comes first, dates are not written with dots.
+  if (!isDayFirst && mark === '.' && b <= 12)
+    return new Doubt("has dots, as where the day comes first, and the source's locale has the month first");
   return isDayFirst ? [c, b, a] : [c, a, b];
 }
 
@@ -59,7 +62,7 @@ function dayIn(text: string, locale: string | undefined): Day | Doubt {
   if (numbers.length > 3 || (numbers.length === 3 && !IN_FIGURES.test(text))) {
     return new Doubt('holds more than a date; pick the date with a narrower rule or a regex');
   }
-  return numbers.length === 3 ? inFigures(numbers, locale) : inWords(text, numbers, locale);
+  return numbers.length === 3 ? inFigures(numbers, IN_FIGURES.exec(text)?.[1], locale) : inWords(text, numbers, locale);
 }
 
 /** ISO 8601: the date alone, or with the time and the offset if the text gives them. No zone is ever assumed. */

@@ -1,6 +1,6 @@
 import { hasNoFraction, isWrittenWith, type Sign, signAt } from './currencies.ts';
 import { Doubt } from './doubt.ts';
-import { amountOf, decimalMarkOf, doubtOfSign, endsInMinus, figureIn } from './number.ts';
+import { amountOf, decimalMarkOf, doubtOfDash, doubtOfSign, endsInMinus, figureIn } from './number.ts';
 
 export interface Money {
   amount: number;
@@ -69,7 +69,11 @@ export function readMoney(text: string, locale: string | undefined): Money | Dou
     ],
   );
 
-  const decimal = doubtOfSign(outerBefore, outerAfter, true) ?? decimalMarkFor(figure.digits, sign, !!leading, locale);
+  const decimal =
+    doubtOfSign(outerBefore, outerAfter, true) ??
+    doubtOfDash(figure.after) ??
+    (trailing && doubtOfDash(outerAfter)) ??
+    decimalMarkFor(figure.digits, sign, !!leading, locale);
   if (decimal instanceof Doubt) return decimal;
   const negative =
     endsInMinus(figure.before) || (!!leading && (figure.before.endsWith('-') || endsInMinus(outerBefore)));

@@ -85,11 +85,16 @@ export function doubtOfSign(before: string, after: string, bracketsCount: boolea
   return inBrackets ? new Doubt('is in brackets, which may or may not mean a negative amount') : undefined;
 }
 
+/** Some bookkeeping programs write the minus last. */
+export const doubtOfDash = (after: string): Doubt | undefined =>
+  /^-(?![\p{L}-])/u.test(after) ? new Doubt('has a dash after it, which may or may not be a minus') : undefined;
+
 export function readNumber(text: string, locale: string | undefined): number | Doubt {
   const figure = figureIn(text);
   if (figure instanceof Doubt) return figure;
   const { digits, before, after } = figure;
+  const amount = amountOf(figure, endsInMinus(before), locale && decimalMarkOf(locale));
   // `(22)` is how pages write a count.
-  const doubt = doubtOfSign(before, after, /[.,]\d\d$/.test(digits));
-  return doubt ?? amountOf(figure, endsInMinus(before), locale && decimalMarkOf(locale));
+  const isCount = Number.isInteger(amount) && !/[.,]\d\d?$/.test(digits);
+  return doubtOfSign(before, after, !isCount) ?? doubtOfDash(after) ?? amount;
 }

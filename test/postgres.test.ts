@@ -142,3 +142,19 @@ test("the planner's statistics take no samples of what was collected", async () 
   const samples = psql(store, "ANALYZE; SELECT pg_stats::text FROM pg_stats WHERE schemaname = 'mannerly'");
   expect([samples.includes('127.0.0.1'), /quokka/i.test(samples)]).toEqual([true, false]);
 });
+
+test('forget waits for an older write in another database of the server', async () => {
+  const { crawl, command, store } = await world({ '/': html('<title>Quokka-77</title>') }, lately());
+  await crawl();
+  const other = new pg.Client(`${inject('postgres')}/postgres`);
+  await other.connect();
+  await other.query('BEGIN; SELECT pg_current_xact_id()');
+  const forgetting = command('forget', 'test', '--where', 'title=Quokka-77');
+  const waiting =
+    "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'SELECT 1 WHERE age%'";
+  await expect
+    .poll(() => psql(store, waiting), { timeout: 30_000 })
+    .toContain('1')
+    .finally(() => other.end());
+  expect([(await forgetting).code, allBytesIn(store).includes('Quokka-77')]).toEqual([0, false]);
+});

@@ -70,6 +70,7 @@ export class PostgresDatabase implements Database {
         return false;
       const { rows } = await connection.query("SELECT tablename FROM pg_tables WHERE schemaname = 'mannerly'");
       const [{ began }] = (await connection.query('SELECT xid(pg_current_xact_id()) AS began')).rows;
+      await this.#outlast(connection, began);
       await connection.query("SET lock_timeout = '5s'");
       const isDone = await connection
         .query(`VACUUM (FULL, ANALYZE) ${rows.map(({ tablename }) => connection.escapeIdentifier(tablename))}`)
@@ -97,6 +98,14 @@ export class PostgresDatabase implements Database {
         .query("DELETE FROM writers WHERE id = $1 OR at < now() - interval '30 days'", [this.#writer])
         .catch(() => undefined);
     await this.#pool.end();
+  }
+
+  /** An older transaction in any database of the server makes VACUUM keep deleted rows. Most of them end in a moment. */
+  async #outlast(connection: Connection, transaction: string): Promise<void> {
+    const until = this.clock.now() + 15 * SECOND;
+    const older = 'SELECT 1 WHERE age(xid(pg_snapshot_xmin(pg_current_snapshot()))) > age($1::xid)';
+    while (this.clock.now() < until && (await connection.query(older, [transaction])).rowCount)
+      await this.clock.sleep(50);
   }
 
   #setClock(): Promise<void> {

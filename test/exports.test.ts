@@ -198,3 +198,11 @@ test('WARC marks a robots.txt that was cut at its limit', async () => {
   const { stdout } = await command('export', 'test', '--format', 'warc');
   expect(stdout.match(/^WARC-Truncated: \w+/gm)).toEqual(['WARC-Truncated: length']);
 });
+
+test('WARC names its targets as RFC 3986 has them, and keeps the request as it was sent', async () => {
+  const { crawl, command, site } = await world({ '/': page('/a?b[]=c|d&e=5%&f=%2F') }, lately());
+  await crawl();
+  const { stdout } = await command('export', 'test', '--format', 'warc');
+  expect(stdout).toContain(`WARC-Target-URI: ${site.origin}/a?b%5B%5D=c%7Cd&e=5%25&f=%2F\r\n`);
+  expect(stdout).toContain('GET /a?b[]=c|d&e=5%&f=%2F HTTP/1.1');
+});

@@ -44,6 +44,17 @@ test.each([
   expect(await extract(file, content, args)).toEqual({ code: 0, records: [{ v: 'x' }, { v: 'y' }], stderr: '' });
 });
 
+test.each([
+  ['a.jsonl', '\n', 'v=json:v'],
+  ['a.csv', 'n,v\n', 'v=column:v'],
+])('says that %s holds no records', async (file, content, field) => {
+  expect(await extract(file, content, ['--field', field])).toEqual({
+    code: 0,
+    records: [],
+    stderr: `${file} holds no records.\n`,
+  });
+});
+
 test('reads standard input, gzipped too', async () => {
   const { child, ended } = startMannerly(scratch(), ['extract', '-', ...BY_TAG]);
   child.stdin.end(gzipSync(FEED));

@@ -111,6 +111,7 @@ export async function extractFile(
     }
     if (notes.count === 0 && barren !== undefined)
       throw new DocumentError('no-match', null, `each matches nothing. ${barren}`);
+    if (notes.count === 0) tell(`${at(null)} holds no records.`);
   } catch (error) {
     if (!(error instanceof DocumentError)) throw error;
     await emit(madeSafe(lines));

@@ -24,7 +24,7 @@ const OF_THE_WIRE = /^(?:content-encoding|transfer-encoding|content-length)$/;
 
 const linesOf = (fields: Fields): string =>
   fields
-    .map(([name, value]) => (value || value === 0 ? `${name}: ${String(value).replace(/[\r\n]+/g, ' ')}\r\n` : ''))
+    .map(([name, value]) => (value || value === 0 ? `${name}: ${String(value).replace(/\p{Cc}+/gu, ' ')}\r\n` : ''))
     .join('');
 
 /** The same for each export, as a UUID of version 8. */
@@ -32,6 +32,12 @@ function idOf(kind: string, id: string): string {
   const hex = createHash('sha256').update(`${kind} ${id}`).digest('hex');
   return `<urn:uuid:${hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5')}>`;
 }
+
+/** A URL may hold characters that RFC 3986 bars from a URI, such as `|`. The brackets of an IPv6 host stay. */
+const uriOf = (url: string): string =>
+  url.replace(/(?<=^\w+:\/\/[^/]*)\/.*/, (path) =>
+    path.replace(/[^\w.~:/?@!$&'()*+,;=%-]|%(?![\da-f]{2})/giu, encodeURIComponent),
+  );
 
 const dateOf = (at: number): string => new Date(at).toISOString();
 
@@ -49,12 +55,12 @@ function* recordsOf(
   info: string,
   original: Fields | undefined,
 ): Generator<WarcRecord> {
-  const { id, url, method, status, raw, failure, startedAt } = fetch;
+  const { id, url, method, status, raw, startedAt } = fetch;
   const common = (kind: string, type: string): Fields => [
     ['WARC-Type', type],
     ['WARC-Record-ID', idOf(kind, id)],
     ['WARC-Date', dateOf(startedAt)],
-    ['WARC-Target-URI', url],
+    ['WARC-Target-URI', uriOf(url)],
     ['WARC-Warcinfo-ID', info],
     ['Content-Type', `application/http;msgtype=${kind}`],
   ];
@@ -76,7 +82,7 @@ function* recordsOf(
             ] as Fields)
           : ([
               ['WARC-Payload-Digest', body && `sha256:${body.hash}`],
-              ['WARC-Truncated', body ? isCut && 'length' : failure ? 'disconnect' : 'unspecified'],
+              ['WARC-Truncated', body ? isCut && 'length' : 'unspecified'],
             ] as Fields)),
       ],
       head: httpHead(`HTTP/1.1 ${status} `, {
@@ -121,7 +127,7 @@ async function* recordsOfRun({ store, run, note }: Export): AsyncGenerator<WarcR
     erased += Number(!!fetch.raw?.isErased);
     const original: Fields | undefined = earlier && [
       ['WARC-Refers-To', idOf('response', earlier.id)],
-      ['WARC-Refers-To-Target-URI', fetch.url],
+      ['WARC-Refers-To-Target-URI', uriOf(fetch.url)],
       ['WARC-Refers-To-Date', dateOf(earlier.startedAt)],
     ];
     yield* recordsOf(store, fetch, info, original);

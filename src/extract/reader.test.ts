@@ -250,6 +250,7 @@ test.each([
     'It has <r> (1), <m:price> (1). Did you mean m:price?',
   ],
   ['<p class="price big">1', { css: '.prise' }, expect.stringMatching(/the classes price, big. Did you mean price\?$/)],
+  ['<p>1', { css: '.price' }, expect.stringMatching(/, and no classes\.$/)],
   ['{"price": 1}', { json: 'prise' }, 'Its keys are price. Did you mean price?'],
   ['Name,Price\na,1', { column: 'Prise' }, 'The columns are Name, Price. Did you mean Price?'],
 ])('a rule that finds nothing in %j is told what is there', async (text, field, holdings) => {

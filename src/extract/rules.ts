@@ -155,7 +155,8 @@ export function holdingsOf({ node, json, row }: Item, rule: Rule): string {
   const classes = new Set<string>();
   for (let inner: TreeNode | null = node; inner; inner = inner.after(node))
     for (const name of inner.attribute('class')?.match(/\S+/g) ?? []) classes.add(name);
-  return `It has ${censusOf(counts)}, and the classes ${some([...classes])}.${hint([...classes, ...counts.keys()])}`;
+  const named = classes.size > 0 ? `the classes ${some([...classes])}` : 'no classes';
+  return `It has ${censusOf(counts)}, and ${named}.${hint([...classes, ...counts.keys()])}`;
 }
 
 function prefixed(word: string, names: readonly string[]): string {

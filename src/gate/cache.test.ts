@@ -125,7 +125,12 @@ describe('validation', () => {
     await get('/');
     clock.advance(59 * SECOND);
     const { headers } = await fetch(site.url());
-    expect(['x-new', 'date', 'content-type'].map((name) => headers.get(name))).toEqual(['yes', at(1000), 'text/plain']);
+    expect(Object.fromEntries(headers)).toMatchObject({
+      'x-new': 'yes',
+      date: at(1000),
+      'content-type': 'text/plain',
+      age: '59',
+    });
     expect(site.asked()).toHaveLength(2);
   });
 

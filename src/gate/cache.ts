@@ -1,5 +1,6 @@
 // Joins the rules of RFC 9111 to the memory.
 
+import { SECOND } from '../clock.ts';
 import { PAGE_LIMIT } from '../limits.ts';
 import type { Exchange } from './exchange.ts';
 import type { Copy, Evidence, Fetch, Memory } from './memory.ts';
@@ -52,6 +53,12 @@ export function suffices(copy: Copy, { cache, purpose, sent, cookies }: Asking, 
   if (purpose === 'robots') return ageOf(copy, now) < Math.min(statedLifetime(copy) ?? 0, ROBOTS_LIFETIME);
   return isFresh(copy, sent, now);
 }
+
+/** RFC 9111 §4: a copy that answers with no word to the site says how old it is. */
+export const aged = (copy: Copy, now: number): Copy => ({
+  ...copy,
+  headers: { ...copy.headers, age: String(Math.floor(ageOf(copy, now) / SECOND)) },
+});
 
 /** The copy as a reply. Nothing, if its body has been deleted since. */
 export async function replyFrom(

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { type Clock, systemClock } from '../clock.ts';
 import { MannerlyError } from '../errors.ts';
 import { follow, unlessAborted } from '../signals.ts';
-import { type Asking, copyFor, evidenceOf, replyFrom, revalidated, suffices } from './cache.ts';
+import { type Asking, aged, copyFor, evidenceOf, replyFrom, revalidated, suffices } from './cache.ts';
 import { RefusedError } from './errors.ts';
 import type { Copy, Fetch, Memory } from './memory.ts';
 import { type GateRequest, isSuccess, type Reply } from './request.ts';
@@ -180,7 +180,7 @@ export class Gate {
       // A fresh copy needs no request.
       let { asking, copy, isEnough } = await look();
       if (copy && isEnough) {
-        const reply = await replyFrom(memory, copy, asking);
+        const reply = await replyFrom(memory, aged(copy, this.#clock.now()), asking);
         if (reply) return reply;
         trustsCache = false;
         continue;

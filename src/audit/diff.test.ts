@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { collect, opened, world } from '../../test/support/crawl.ts';
 import { html, page, redirect } from '../../test/support/site.ts';
 import { tallied } from '../store/index.ts';
+import { MASK } from '../wording.ts';
 import { Diff } from './index.ts';
 
 const FIELDS = { sku: { css: 'b' }, price: { css: '.price', type: 'number' } };
@@ -56,6 +57,15 @@ test.each([
   );
   expect(brief).toEqual([expected]);
   expect(changes[0].detail).toMatch(detail);
+});
+
+test.each([
+  [false, '"on request" '],
+  [true, `"${MASK}" `],
+])('a value that no longer converts says why (personal: %s)', async (personal, start) => {
+  const first = { ...SOURCE, fields: { ...FIELDS, price: { ...FIELDS.price, personal } } };
+  const { changes } = await compared({ '/': list({ a: 1 }) }, { '/': list({ a: 'on request' }) }, { first });
+  expect(changes[0].fields).toMatchObject([{ new: null, problem: `${start}holds no number` }]);
 });
 
 const SHOP = { '/': page('/1', '/2'), '/1': list({ a: 1 }), '/2': list({ b: 2 }) };

@@ -1,5 +1,5 @@
 // What has changed between two runs, and whether that is the data, the pages' structure or our own rules.
-import { presenterFor, type RecordOptions } from '../export/index.ts';
+import { type CollectedRecord, presenterFor, type RecordOptions } from '../export/index.ts';
 import { isEmpty } from '../extract/index.ts';
 import {
   about,
@@ -40,7 +40,8 @@ export interface Change {
   cause: Cause | null;
   detail: string | null;
   values?: Record<string, unknown>;
-  fields?: { field: string; old: unknown; new: unknown; cause: Cause }[];
+  /** `problem` says why the new value did not convert. */
+  fields?: { field: string; old: unknown; new: unknown; cause: Cause; problem?: string }[];
 }
 
 export type Counts = Record<Change['kind'] | 'unchanged', number>;
@@ -112,16 +113,12 @@ export class Diff {
       fields: all.flatMap(({ name, fields }) => (name === source.name ? fields : [])),
     }));
     const present = presenterFor({ ...this.to, layout }, this.#options);
-    const shown = (record: StoredRecord): Record<string, unknown> => {
-      const { _provenance, ...values } = present(record);
-      return values;
-    };
     const pairs = unequalPairs(this.#store, this.from.id, this.to.id, this.#identities());
     let next = await pairs.next();
     for (; !next.done; next = await pairs.next()) {
       const changes: Change[] = [];
       for (const pair of next.value) {
-        const change = await this.#changeOf(pair, shown);
+        const change = await this.#changeOf(pair, present);
         this.counts[change?.kind ?? 'unchanged'] += 1;
         if (change) changes.push(change);
       }
@@ -163,22 +160,24 @@ export class Diff {
 
   async #changeOf(
     [before, after]: Pair,
-    shown: (record: StoredRecord) => Record<string, unknown>,
+    present: (record: StoredRecord) => CollectedRecord,
   ): Promise<Change | undefined> {
     const record = (after ?? before) as StoredRecord;
     const { source, id, url } = record;
-    const values = shown(record);
+    const { _provenance: receipt, ...values } = present(record);
     const fieldsOfKey = this.#keys.get(source);
     const key = fieldsOfKey ? Object.fromEntries(fieldsOfKey.map((field) => [field, values[field] ?? null])) : null;
     if (before && after) {
-      const [old, now, oldShown] = [JSON.parse(before.data), JSON.parse(after.data), shown(before)];
+      const [old, now, oldShown] = [JSON.parse(before.data), JSON.parse(after.data), present(before)];
       const fields = [...new Set([...Object.keys(now), ...Object.keys(old)])]
         .filter((field) => JSON.stringify(old[field] ?? null) !== JSON.stringify(now[field] ?? null))
         .map((field) => {
           const general =
             before.raw === after.raw && before.place === after.place ? 'rule' : this.#causeOf(source, field);
           const cause: Cause = general === 'structure' && !isEmpty(now[field]) ? 'data' : general;
-          return { field, old: oldShown[field] ?? null, new: values[field] ?? null, cause };
+          const fault = receipt.problems?.find((one) => one.field === field);
+          const problem = fault && { problem: `"${fault.text}" ${fault.problem}` };
+          return { field, old: oldShown[field] ?? null, new: values[field] ?? null, cause, ...problem };
         });
       const cause = (['data', 'structure', 'rule'] as const).find((one) => fields.some((field) => field.cause === one));
       return cause && { kind: 'changed', source, key, id, url, cause, detail: null, fields };

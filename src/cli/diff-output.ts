@@ -37,7 +37,10 @@ function changeLines(change: Change, label: string): Line[] {
       ` ${label}${clipped(nameOfChange(change), 200)}${fields || !cause ? '' : CAUSES[cause]}${detail ? `: ${detail}` : ''}`,
       ['dim', `  ${change.id}`],
     ],
-    ...(fields?.map((one) => `    ${one.field}: ${short(one.old)} → ${short(one.new)}${CAUSES[one.cause]}`) ?? []),
+    ...(fields?.map(
+      (one) =>
+        `    ${one.field}: ${short(one.old)} → ${short(one.new)}${CAUSES[one.cause]}${one.problem ? `: ${short(one.problem)}` : ''}`,
+    ) ?? []),
     ...(rest.length > 0 && kind !== 'unreached' ? [`    ${clipped(rest.join('  '), 300)}`] : []),
   ];
 }

@@ -28,5 +28,9 @@ export function writeError(cause: unknown, what: string, mendPath: string): Mann
   const code = codeOf(cause) ?? '';
   const sentence = `Cannot write ${what}: ${causeInWords(cause)}.`;
   if (code in FULL) return new MannerlyError('disk-full', `${sentence} Free some space, then try again.`, { cause });
-  return new MannerlyError(code in BAD_PATH ? 'bad-path' : 'write-failed', `${sentence} ${mendPath}`, { cause });
+  return new MannerlyError(
+    code in BAD_PATH ? 'bad-path' : 'write-failed',
+    code ? `${sentence} ${mendPath}` : sentence,
+    { cause },
+  );
 }

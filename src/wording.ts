@@ -47,7 +47,7 @@ export const MASK = '[personal]';
 /** A database's URL without its password, before the `@` or in the query. */
 export const withoutPassword = (url: string): string =>
   url
-    .replace(/([?&])(?:ssl)?password=[^&]*&?/gi, '$1')
+    .replace(/([?&])(?:ssl)?password=.*?(?:&(?=\w+=)|$)/gis, '$1')
     .replace(/[?&]$/, '')
     .replace(/^([^:]*:\/\/[^:/]*):.*@/s, '$1@');
 

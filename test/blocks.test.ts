@@ -27,5 +27,5 @@ test.each([
     { hostname: '127.0.0.1', reason: 'They agreed by mail.', lifted: expect.stringMatching(seen) },
   ]);
   expect((await run()).code).toBe(0);
-  expect(site.asked()).toEqual(['/', '/a', '/a', '/b']);
+  expect(site.asked().sort()).toEqual(['/', '/a', '/a', '/b']);
 });

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { crawl as crawlSpider, Spider } from '../src/api/mannerly.ts';
 import { DAY } from '../src/clock.ts';
 import { openStore } from '../src/store/index.ts';
 import { mannerly } from './support/command.ts';
 import { world } from './support/crawl.ts';
 import { scratch } from './support/folders.ts';
-import { planOf, writePlan } from './support/plans.ts';
+import { identity, planOf, writePlan } from './support/plans.ts';
 import { html, redirect } from './support/site.ts';
 import { allBytesIn, query } from './support/stores.ts';
 
@@ -28,6 +29,21 @@ const emails = ({ all }) => all.map(({ email }) => email);
 const run = async (store, ...words) => mannerly(scratch(), [...words, '--store', store]);
 
 describe('forget', () => {
+  test("reaches a value that a spider's error quotes", async () => {
+    const { store, site } = await world({ '/': html(rowsOf(SECRET)) });
+    class Staff extends Spider {
+      name = 'staff';
+      startUrls = [site.url()];
+      *parse(response) {
+        yield { email: response.css('b::text').get() };
+        throw new Error(`no phone for ${response.css('b::text').get()}`);
+      }
+    }
+    await crawlSpider(new Staff(), { identity, pace: { delay: '0ms' }, store, onWarning: () => undefined });
+    await run(store, 'forget', 'staff', '--where', `email=${SECRET}`);
+    expect([await holds(store, SECRET), await holds(store, 'no phone for forgotten')]).toEqual([false, true]);
+  });
+
   test.each([
     ['page', html(rowsOf(SECRET, 'wren@mail.example'), { etag: '"1"' }), people],
     [
@@ -147,6 +163,16 @@ describe('forget', () => {
 
 describe('purge', () => {
   const source = { ...people, fields: { email: { css: 'b' } } };
+
+  test('deletes what a crash has left of a download, once that is a day old', async () => {
+    const { store } = await world({});
+    const open = await openStore(store, { create: true });
+    await open.raws.spool().write(Buffer.alloc(1024 * 1024, SECRET));
+    const purgeIn = async (time) => (await open.deletion.purge(open.clock.now() + time, false)).rawCopies;
+    expect([await purgeIn(DAY / 2), await purgeIn(2 * DAY), await open.deletion.scrub()]).toEqual([0, 1, true]);
+    await open.close();
+    expect(await holds(store, SECRET)).toBe(false);
+  });
 
   test('deletes what has expired, and logs that without the data', async () => {
     const { store, crawl } = await world(

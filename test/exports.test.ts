@@ -107,6 +107,25 @@ test('Parquet has typed columns, lists, and as many row groups as it needs', asy
   expect(column('_provenance.fetchedAt')[0]).toBe(Date.parse(all[0]._provenance.fetchedAt));
 });
 
+test('a field that has different shapes in different records or sources loses no value', async () => {
+  const json = { 'content-type': 'application/json' };
+  const { crawl, command, site, folder } = await world(
+    { '/': html('<b>5 EUR</b>'), '/json': html('[{"price":12.5,"n":5,"none":[]},{"n":[],"none":[]}]', json) },
+    lately(),
+  );
+  const fields = { price: { json: 'price' }, n: { json: 'n' }, none: { json: 'none' } };
+  await crawl({
+    sources: [
+      { follow: undefined, fields: { price: { css: 'b', type: 'money' } } },
+      { start: [site.url('/json')], follow: undefined, each: { json: '$[*]' }, fields },
+    ],
+  });
+  const rows = parse((await command('export', 'test', '--format', 'csv')).stdout, { columns: true, bom: true });
+  expect(rows.map(({ price }) => price)).toEqual(['{"amount":5,"currency":"EUR"}', '12.5', '']);
+  await command('export', 'test', '--out', 'a.parquet');
+  expect([...fromParquet(join(folder, 'a.parquet')).getChild('n')]).toEqual([null, '5', '[]']);
+});
+
 test('a run with no records gives files that open', async () => {
   const { to } = await exported([]);
   expect(fromParquet((await to('a.parquet')).file).numRows).toBe(0);

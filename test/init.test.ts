@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { mannerly } from './support/command.ts';
 import { scratch } from './support/folders.ts';
 import { planOf, writePlan } from './support/plans.ts';
-import { html, robots, serve } from './support/site.ts';
+import { html, redirect, robots, serve } from './support/site.ts';
 
 const PAGE = `<link rel=alternate type=application/rss+xml href=/feed><a href=/legal>Terms of use</a>
 <script type=application/ld+json>{"@type":"Product","name":"Arc lamp","offers":{"price":"129.90","priceCurrency":"EUR"}}</script>`;
@@ -55,6 +55,14 @@ test('from init to a first export, with only what the commands print', async () 
     stderr: expect.stringContaining('there already'),
   });
 }, 30_000);
+
+test('init gets through redirects that set a cookie and lead back', async () => {
+  const site = await serve({
+    '/': ({ headers }) => (headers.cookie ? html(PAGE) : redirect('/hello', 302, { 'set-cookie': 'a=1' })),
+    '/hello': redirect('/'),
+  });
+  expect((await mannerly(scratch(), ['init', site.url()])).code).toBe(0);
+});
 
 test('init writes nothing for a page that robots.txt disallows', async () => {
   const [site, folder] = [await serve({ '/robots.txt': robots('User-agent: *\nDisallow: /') }), scratch()];

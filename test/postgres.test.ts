@@ -3,12 +3,12 @@ import { connect, createServer } from 'node:net';
 import pg from 'pg';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { clusterRun } from './support/cluster.mjs';
-import { mannerly } from './support/command.ts';
+import { mannerly, startMannerly } from './support/command.ts';
 import { lately, opened, world } from './support/crawl.ts';
 import { scratch } from './support/folders.ts';
 import { planOf, writePlan } from './support/plans.ts';
-import { PASSWORD, psql, startPostgres } from './support/postgres.mjs';
-import { freePort, html } from './support/site.ts';
+import { newDatabase, PASSWORD, psql, startPostgres } from './support/postgres.mjs';
+import { freePort, html, page, paths, serve } from './support/site.ts';
 import { allBytesIn, newStore } from './support/stores.ts';
 
 test('four processes share a run, through a kill and a restart of the server, and keep the pace', {
@@ -25,6 +25,17 @@ test('four processes share a run, through a kill and a restart of the server, an
   });
   expect(shortestGap).toBeGreaterThanOrEqual(200);
   expect(repeated).toBeLessThanOrEqual(8);
+});
+
+test('a run says that the server is gone, and Ctrl-C does not wait for it', async () => {
+  const server = await startPostgres();
+  const [folder, site] = [scratch(), await serve({ '*': page(...paths(99)) })];
+  const plan = writePlan(folder, planOf({ start: site.url() }, { delay: '1s' }));
+  const { child, said, ended } = startMannerly(folder, ['run', plan, '--store', newDatabase(server.url)]);
+  await said(/starting run/).finally(server.close);
+  await said(/waiting: the database does not answer/);
+  child.kill('SIGINT');
+  expect(await ended).toMatchObject({ code: 1, stderr: expect.stringMatching(/Check that the server runs/) });
 });
 
 test('a write whose COMMIT is never answered happens once', async () => {
@@ -94,7 +105,7 @@ test.each([
     () => newStore().replace(PASSWORD, 'Kiwi-wrong'),
     /password authentication failed.*PGPASSWORD/,
   ],
-  ['no password', 2, () => newStore().replace(`:${PASSWORD}`, ''), /PGPASSWORD/],
+  ['no password', 2, () => newStore().replace(`:${PASSWORD}`, ''), /no password was given.*PGPASSWORD/],
   ['no such database', 2, () => `${inject('postgres')}/none`, /does not exist.*createdb/],
   [
     'no server',
@@ -105,11 +116,17 @@ test.each([
   ['a user with an @', 1, () => 'postgres://me@corp.example:Kiwi@127.0.0.1:1/d', /me@corp.example@127/],
   ['a missing certificate', 2, () => `${newStore()}?sslrootcert=/none`, /the files that sslrootcert/],
   ['a bare sign in the password', 2, () => 'postgres://u:1/Kiwi@127.0.0.1:1/d', /cannot be read/],
+  ['a % that escapes nothing', 2, () => 'postgres://u:Kiwi%ae@127.0.0.1:1/d', /cannot be read/],
+  ['an & in the password', 1, () => 'postgres://u@127.0.0.1:1/d?password=a&Kiwi&sslmode=disable', /d\?sslmode=disable/],
+  ['a URL without its colon', 2, () => 'postgres//u:Kiwi@127.0.0.1:1/d', /is neither/],
+  ['a URL without its scheme', 2, () => 'u:Kiwi@127.0.0.1:1/d', /is neither/],
+  ['a URL with a stray quote', 2, () => '"postgres://u:Kiwi@127.0.0.1:1/d', /is neither/],
   ['another kind of URL', 2, () => 'mysql://u:Kiwi@127.0.0.1:1/d', /is neither/],
   ['an empty database', 2, newStore, /There is no store in postgres:\/\/tester@/],
   ['a newer format', 2, () => made('UPDATE mannerly_format SET version = 99'), /newer mannerly \(format 99\)/],
   ["another program's schema", 2, () => made('DROP TABLE mannerly_format'), /another program's/],
-  ['a lost table', 2, () => made('DROP TABLE definitions'), /is damaged/],
+  ['a lost table', 2, () => made('DROP TABLE deletions'), /"deletions" is missing. It is damaged/],
+  ['a lost version', 2, () => made('DELETE FROM mannerly_format'), /is damaged/],
 ])('%s is refused clearly', async (_, code, storeOf, message) => {
   const result = await mannerly(scratch(), ['export', 'test'], { env: { MANNERLY_STORE: await storeOf() } });
   expect(result).toMatchObject({ code, stderr: expect.stringMatching(message) });

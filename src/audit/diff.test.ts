@@ -37,7 +37,7 @@ test('gives what was added, removed and changed, by key, wherever it has moved t
     { '/1': list({ e: 5, b: 2.5 }), '/2': list({ d: 4, a: 1 }) },
   );
   expect(brief).toEqual(['added e data', 'changed b data', 'removed c data']);
-  expect(changes[1].fields).toEqual([{ field: 'price', old: 2, new: 2.5, cause: 'data' }]);
+  expect(changes[1].fields).toEqual([{ field: 'price', old: 2, new: 2.5, cause: 'data', problems: [] }]);
   expect(diff.counts).toEqual({ added: 1, removed: 1, changed: 1, unreached: 0, unchanged: 2 });
   expect(summary.collapses).toEqual([]);
 });
@@ -60,12 +60,12 @@ test.each([
 });
 
 test.each([
-  [false, '"on request" '],
-  [true, `"${MASK}" `],
-])('a value that no longer converts says why (personal: %s)', async (personal, start) => {
+  [false, 'on request'],
+  [true, MASK],
+])('a value that no longer converts says why (personal: %s)', async (personal, text) => {
   const first = { ...SOURCE, fields: { ...FIELDS, price: { ...FIELDS.price, personal } } };
   const { changes } = await compared({ '/': list({ a: 1 }) }, { '/': list({ a: 'on request' }) }, { first });
-  expect(changes[0].fields).toMatchObject([{ new: null, problem: `${start}holds no number` }]);
+  expect(changes[0].fields).toMatchObject([{ new: null, problems: [{ text, problem: 'holds no number' }] }]);
 });
 
 const SHOP = { '/': page('/1', '/2'), '/1': list({ a: 1 }), '/2': list({ b: 2 }) };
@@ -101,8 +101,8 @@ test.each([['sku'], [null]])('a changed rule is told from changed data, with the
   const second = { ...SOURCE, key, fields: { ...FIELDS, price: { css: '.price', regex: '\\d' } } };
   const { changes, diff } = await compared({ '/': list({ a: 12, b: 34 }) }, {}, { first: { ...SOURCE, key }, second });
   expect(changes.map(({ fields }) => fields)).toEqual([
-    [{ field: 'price', old: 12, new: '1', cause: 'rule' }],
-    [{ field: 'price', old: 34, new: '3', cause: 'rule' }],
+    [{ field: 'price', old: 12, new: '1', cause: 'rule', problems: [] }],
+    [{ field: 'price', old: 34, new: '3', cause: 'rule', problems: [] }],
   ]);
   expect(diff.ruleChanges).toEqual([
     { source: 's0', field: 'price', old: 'css:.price (type: number)', new: 'css:.price (regex: \\d)' },

@@ -1,6 +1,6 @@
 // What has changed between two runs, and whether that is the data, the pages' structure or our own rules.
 import { type CollectedRecord, presenterFor, type RecordOptions } from '../export/index.ts';
-import { isEmpty } from '../extract/index.ts';
+import { isEmpty, type Problem } from '../extract/index.ts';
 import {
   about,
   type Collapse,
@@ -40,8 +40,8 @@ export interface Change {
   cause: Cause | null;
   detail: string | null;
   values?: Record<string, unknown>;
-  /** `problem` says why the new value did not convert. */
-  fields?: { field: string; old: unknown; new: unknown; cause: Cause; problem?: string }[];
+  /** `problems` say why the new value did not convert. */
+  fields?: { field: string; old: unknown; new: unknown; cause: Cause; problems: Problem[] }[];
 }
 
 export type Counts = Record<Change['kind'] | 'unchanged', number>;
@@ -175,9 +175,8 @@ export class Diff {
           const general =
             before.raw === after.raw && before.place === after.place ? 'rule' : this.#causeOf(source, field);
           const cause: Cause = general === 'structure' && !isEmpty(now[field]) ? 'data' : general;
-          const fault = receipt.problems?.find((one) => one.field === field);
-          const problem = fault && { problem: `"${fault.text}" ${fault.problem}` };
-          return { field, old: oldShown[field] ?? null, new: values[field] ?? null, cause, ...problem };
+          const problems = receipt.problems?.filter((one) => one.field === field) ?? [];
+          return { field, old: oldShown[field] ?? null, new: values[field] ?? null, cause, problems };
         });
       const cause = (['data', 'structure', 'rule'] as const).find((one) => fields.some((field) => field.cause === one));
       return cause && { kind: 'changed', source, key, id, url, cause, detail: null, fields };

@@ -7,6 +7,7 @@ import {
   type RecordOptions,
   withPersonalMarks,
 } from '../export/index.ts';
+import type { Problem } from '../extract/index.ts';
 import { type Piece, type StoredDocument, searchFor, trace } from '../extract/index.ts';
 import { didYouMean } from '../nearest.ts';
 import { type Plan, waysOf } from '../plan/index.ts';
@@ -21,7 +22,7 @@ export interface FieldOrigin {
   field: string;
   value: unknown;
   rule: string;
-  problems: string[];
+  problems: Problem[];
   /** What the value was read from; the first few, for a list. `text` is null where it holds something personal. */
   pieces: { line: number; text: string | null }[];
   /** Why there is no piece, or what kind of piece it is. */
@@ -180,7 +181,7 @@ export async function why(
       field: name,
       value: shown[name],
       rule: rules[name] ?? '',
-      problems: problems.flatMap(({ field, text, problem }) => (field === name ? `"${text}" ${problem}` : [])),
+      problems: problems.filter(({ field }) => field === name),
       pieces: (sources[index]?.pieces ?? []).map((piece) => ({
         line: piece.line,
         text: isWithheld(piece) ? null : clipped(piece.text, LONGEST_PIECE),

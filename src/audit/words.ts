@@ -1,5 +1,5 @@
 // What a terminal and a report both say of a diff.
-import type { Money } from '../extract/index.ts';
+import type { Money, Problem } from '../extract/index.ts';
 import { counted, figure } from '../wording.ts';
 import type { Change, Diff, RuleChange } from './diff.ts';
 
@@ -13,6 +13,9 @@ export const valueInWords = (value: unknown): string =>
     : isMoney(value)
       ? `${value.amount} ${value.currency ?? ''}`.trim()
       : JSON.stringify(value ?? null);
+
+export const problemsInWords = (problems: Problem[]): string =>
+  problems.map(({ text, problem }) => `"${text}" ${problem}`).join('; ');
 
 export const nameOfChange = ({ key, url }: Change): string =>
   key

@@ -5,6 +5,7 @@ import {
   countsInWords,
   type Diff,
   nameOfChange,
+  problemsInWords,
   ruleChangeInWords,
   valueInWords,
 } from '../audit/index.ts';
@@ -39,7 +40,7 @@ function changeLines(change: Change, label: string): Line[] {
     ],
     ...(fields?.map(
       (one) =>
-        `    ${one.field}: ${short(one.old)} → ${short(one.new)}${CAUSES[one.cause]}${one.problem ? `: ${short(one.problem)}` : ''}`,
+        `    ${one.field}: ${short(one.old)} → ${short(one.new)}${CAUSES[one.cause]}${one.problems.length > 0 ? `: ${short(problemsInWords(one.problems))}` : ''}`,
     ) ?? []),
     ...(rest.length > 0 && kind !== 'unreached' ? [`    ${clipped(rest.join('  '), 300)}`] : []),
   ];

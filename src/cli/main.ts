@@ -5,14 +5,14 @@ import { VERSION } from '../version.ts';
 import { addApprove } from './commands/approve.ts';
 import { addAudit } from './commands/audit.ts';
 import { addCheck } from './commands/check.ts';
-import { addDeletion } from './commands/deletion.ts';
 import { addDemo } from './commands/demo.ts';
 import { addDiff } from './commands/diff.ts';
 import { addExport } from './commands/export.ts';
 import { addExtract } from './commands/extract.ts';
+import { addForget } from './commands/forget.ts';
 import { addInit } from './commands/init.ts';
+import { addPurge } from './commands/purge.ts';
 import { addReplay } from './commands/replay.ts';
-// Each command loads the library inside its action, so that `--help` and the light commands start at once.
 import { addReport } from './commands/report.ts';
 import { addRobots } from './commands/robots.ts';
 import { addRun } from './commands/run.ts';
@@ -39,6 +39,7 @@ const program = new Command('mannerly')
   })
   .exitOverride();
 
+// Each command loads the library inside its action, so that `--help` and the light commands start at once.
 for (const add of [
   addDemo,
   addInit,
@@ -55,7 +56,8 @@ for (const add of [
   addReport,
   addExtract,
   addRobots,
-  addDeletion,
+  addPurge,
+  addForget,
   addUnblock,
 ])
   add(program);

@@ -48,13 +48,14 @@ export async function withGate<Result>(
 /** A document and where it was, after redirects. No plan gives it a period, so it is not stored. */
 export async function peek(gate: Gate, first: URL, namedHost: string): Promise<{ url: URL; reply: Reply }> {
   const chain: string[] = [];
-  for (let url = first; ; ) {
+  for (let url = first, cookieWasSet = false; ; ) {
     const reply = await gate.request({ url, named: url.hostname === namedHost });
     if (isSuccess(reply.status)) return { url, reply };
     const isNo = reply.status === 401 || reply.status === 403;
     if (!isRedirect(reply.status))
       throw new MannerlyError(isNo ? 'disallowed' : 'bad-response', `${url.href} answered ${reply.status}.`);
-    const to = nextHop(chain, url, reply, !!reply.headers['set-cookie']);
+    cookieWasSet ||= !!reply.headers['set-cookie'];
+    const to = nextHop(chain, url, reply, cookieWasSet);
     if (to instanceof FetchError) throw to;
     if (sendsToLogin(url, to)) throw new MannerlyError('disallowed', `${url.href} is behind a login.`);
     chain.push(url.href);

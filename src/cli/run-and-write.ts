@@ -30,7 +30,12 @@ export async function runAndWrite(
 
   const { run, summary } = await watchedRun(plan.name, await prepare(plan, location));
   if (flags.json) await emitJson(summary);
-  const exporting = commandLine(['export', argument, '--out', output?.file ?? `${plan.name}.csv`], flags.store);
+  // Another run may have taken its place.
+  const which = summary.outcome === 'stopped' ? ['--run', run.id] : [];
+  const exporting = commandLine(
+    ['export', argument, ...which, '--out', output?.file ?? `${plan.name}.csv`],
+    flags.store,
+  );
   if (!output || summary.outcome === 'stopped') {
     if (summary.index?.pages) tell(`To search the pages: ${commandLine(['search', argument, 'WORDS'], flags.store)}`);
     else if (summary.records > 0) tell(`The records are in the store. To write them out: ${exporting}`);

@@ -18,14 +18,14 @@ export async function withStore<Result>(location: string, use: (store: Store) =>
 }
 
 /** Whether a PLAN argument means a file. A folder may well have the plan's name. */
-export function namesFile(plan: string): boolean {
+export function meansFile(plan: string): boolean {
   if (/\.(?:ya?ml|json)$|[\\/]/i.test(plan)) return true;
   return statSync(plan.slice(0, 200), { throwIfNoEntry: false })?.isDirectory() === false;
 }
 
 /** The plan, if the argument is a file and not a name. */
 export async function planInFile(argument: string): Promise<Plan | undefined> {
-  return namesFile(argument) ? (await import('../plan/index.ts')).loadPlan(argument) : undefined;
+  return meansFile(argument) ? (await import('../plan/index.ts')).loadPlan(argument) : undefined;
 }
 
 /** A plan's last run, or the one whose id starts with `id`. */
@@ -54,7 +54,7 @@ export async function planToRun(argument: string, location: string): Promise<Pla
       `That is a URL, not a plan. "${commandLine(['init', argument])}" writes a plan to start from.`,
     );
   }
-  if (namesFile(argument) || !mayExist(location)) return loadPlan(argument);
+  if (meansFile(argument) || !mayExist(location)) return loadPlan(argument);
   const { definition, layout } = await withStore(location, (store) => findRun(store, argument));
   if (layout.some(({ isOpen }) => isOpen))
     throw new MannerlyError('bad-usage', `${argument} is a spider, whose code is not in the store. Run its program.`);

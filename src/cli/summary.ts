@@ -1,4 +1,4 @@
-import type { Outcome, RunSummary } from '../crawl/index.ts';
+import { type Outcome, type RunSummary, TRAP_KINDS } from '../crawl/index.ts';
 import { byWeight, SKIP_REASONS, type SkipReason } from '../store/index.ts';
 import { clipped, counted, figure, sizeOf, spanOf } from '../wording.ts';
 import { type Line, type Style, titled } from './terminal.ts';
@@ -109,11 +109,11 @@ function savedLines({ saved: { requests, notModified, bytes } }: RunSummary): st
   return bytes > 0 ? [`${ways.filter(Boolean).join(' and ')}: ${sizeOf(bytes)}`] : [];
 }
 
-function leftLines({ waiting, hosts }: RunSummary): string[] {
-  if (waiting === 0) return [];
+function leftLines({ queued, hosts }: RunSummary): string[] {
+  if (queued === 0) return [];
   const canWait = hosts.some(({ state }) => state === 'deferred');
   return [
-    `${counted(waiting, 'URL')}. The next run resumes here${canWait ? ', or stays for it with --wait' : ''}; --restart begins anew.`,
+    `${counted(queued, 'URL')}. The next run resumes here${canWait ? ', or stays for it with --wait' : ''}; --restart begins anew.`,
     ...hosts
       .slice(0, 10)
       .map(({ host, state, message }) => (state === 'blocked' ? message : `${host} is deferred: ${message}`)),
@@ -137,7 +137,7 @@ export function summaryLines(summary: RunSummary, took: number): Line[] {
     Traps: [
       ...summary.traps.map(
         ({ source, kind, count, url }) =>
-          `${labelOf(source)}${kind}: ${counted(count, 'URL')}, such as ${clipped(url, 200)}`,
+          `${labelOf(source)}${TRAP_KINDS[kind]}: ${counted(count, 'URL')}, such as ${clipped(url, 200)}`,
       ),
       ...(summary.skipped.some(({ reason }) => reason === 'trap')
         ? ['If pages that you want lie beyond, raise limits.repeats.']

@@ -25,18 +25,23 @@ export class Budget {
   /** Takes a place for one visit, which `settle` must give back; or says which limit is reached. */
   async reserve(): Promise<Skip | undefined> {
     const { pages, bytes } = this.#source.limits;
-    // The visits that are under way may yet use the limit up, or turn out to be no pages.
-    while (this.#underWay > 0 && this.#pages + this.#underWay >= pages) await this.#settled.next();
+    // The visits that are under way may yet use the limit up, or turn out to be no pages. None of them is to be skipped.
+    while (this.#underWay > 0 && (this.#pages + this.#underWay >= pages || this.#bytes >= bytes))
+      await this.#settled.next();
     if (this.#pages >= pages) return skipped('limit', `limits.pages is ${figure(pages)}`);
     if (this.#bytes >= bytes) return skipped('limit', `limits.bytes is ${sizeOf(bytes)}`);
     this.#underWay += 1;
     return undefined;
   }
 
-  settle(tallies: Tally[]): void {
-    this.#underWay -= 1;
+  /** Before their commit, or `observe` might find them in the store first and they would count twice. */
+  spend(tallies: Tally[]): void {
     this.#pages += total(tallies, 'pages');
     this.#bytes += total(tallies, 'bytes');
+  }
+
+  settle(): void {
+    this.#underWay -= 1;
     this.#settled.ring();
   }
 }

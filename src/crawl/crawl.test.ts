@@ -243,7 +243,7 @@ describe('limits', () => {
   test.each([1, 4])('pages counts the pages that were read, at a concurrency of %i', async (concurrency) => {
     const { site, crawl } = await world(wide);
     const { summary } = await crawl({ source: { limits: { pages: 5 } }, pace: { concurrency } });
-    expect(summary).toMatchObject({ outcome: 'done', pages: 5, waiting: 0 });
+    expect(summary).toMatchObject({ outcome: 'done', pages: 5, queued: 0 });
     expect(summary.skipped.find(({ reason }) => reason === 'limit').count).toBe(14);
     expect(site.asked()).toHaveLength(6);
   });
@@ -262,6 +262,16 @@ describe('limits', () => {
     });
     const { summary, skipped } = await crawl({ source: { limits: { bytes: '2 kB' } } });
     expect([summary.pages, skipped['too-large']]).toEqual([3, ['/huge']]);
+  });
+
+  test('bytes lets the pages that are under way be read', async () => {
+    const { site, store, crawl } = await world({ '/': page(...paths(9)), '*': html('x'.repeat(1000)) });
+    site.routes['/p1'] = async () => {
+      await expect.poll(() => query(store, 'SELECT id FROM records').length, { timeout: 30_000 }).toBe(2);
+      return html('late');
+    };
+    const { summary } = await crawl({ source: { limits: { bytes: '1 kB' } }, pace: { concurrency: 2 } });
+    expect([summary.pages, site.asked().length]).toEqual([3, 3]);
   });
 
   test('a URL or a page past a limit is named, and the run goes on', async () => {
@@ -336,7 +346,7 @@ describe('resuming', () => {
 
   test('a stopped run keeps the page that was on the wire, and the next goes on from there', async () => {
     const { site, crawl, first } = await stoppedAt('/p2');
-    expect(first.summary).toMatchObject({ outcome: 'stopped', pages: 4, waiting: 3 });
+    expect(first.summary).toMatchObject({ outcome: 'stopped', pages: 4, queued: 3 });
     const second = await crawl({ pace: { delay: '5s' } });
     expect(second.summary).toMatchObject({ run: first.id, outcome: 'done', pages: 7, records: 7, requests: 8 });
     expect(site.log.map(({ path }) => path)).toEqual(['/robots.txt', '/', ...paths(6)]);
@@ -351,7 +361,7 @@ describe('resuming', () => {
         clock.advance(5000);
       }, page()),
     });
-    expect((await crawl({ signal: stop.signal })).summary).toMatchObject({ outcome: 'stopped', waiting: 1 });
+    expect((await crawl({ signal: stop.signal })).summary).toMatchObject({ outcome: 'stopped', queued: 1 });
     expect((await crawl()).all).toHaveLength(1);
   });
 

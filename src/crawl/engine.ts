@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { type Clock, SECOND } from '../clock.ts';
 import { Gate, type GateOptions } from '../gate/index.ts';
 import { type Identity, type Pace, paceInNumbers } from '../plan/index.ts';
-import { type Offer, openStore, type Store, type StoredRun, total } from '../store/index.ts';
+import { NOT_SCRUBBED, type Offer, openStore, type Store, type StoredRun, total } from '../store/index.ts';
 import { counted } from '../wording.ts';
 import type { Job } from './job.ts';
 import { nearestWait, type Progress, Speedometer } from './progress.ts';
@@ -32,6 +32,8 @@ export interface CrawlOptions {
 
 const GRACE = 5 * SECOND;
 const TICK = SECOND / 8;
+
+const forNoHost = (why: string): Progress['waiting'] => ({ host: null, why, until: null });
 
 const startsOf = ({ sources }: Job): Offer[] =>
   sources.flatMap(({ name, start }) =>
@@ -110,6 +112,7 @@ async function runIn(
   });
 
   const speedometer = new Speedometer();
+  let progress: Progress | undefined;
   async function look(): Promise<void> {
     const tallies = await store.runs.tallies(run.id);
     worker.observe(tallies);
@@ -118,10 +121,8 @@ async function runIn(
     const pages = total(tallies, 'pages');
     const rate = speedometer.rate(pages, clock.now());
     const toGo = Math.min(queued, sources.reduce((sum, { limits }) => sum + limits.pages, 0) - pages);
-    const others = scheduler.isWaitingForOthers
-      ? { host: null, why: 'another process has the rest of this run', until: null }
-      : null;
-    onProgress({
+    const others = scheduler.isWaitingForOthers ? forNoHost('other processes hold all the hosts that have work') : null;
+    progress = {
       run: run.id,
       resumed: run.id !== fresh.id,
       pages,
@@ -130,12 +131,14 @@ async function runIn(
       rate,
       timeLeft: rate > 0 ? Math.round((Math.max(0, toGo) / rate) * SECOND) : null,
       waiting: nearestWait([...site.waiting, ...(stay ? scheduler.waiting : [])]) ?? others,
-    });
+    };
+    onProgress(progress);
   }
 
   // A store that is slow to answer is not asked again meanwhile.
   let looking: Promise<void> | undefined;
   const lookAgain = (): void => {
+    if (store.outage && progress) onProgress?.({ ...progress, waiting: forNoHost('the database does not answer') });
     looking ??= look()
       .catch(scheduler.fail)
       .finally(() => {
@@ -145,7 +148,10 @@ async function runIn(
   const cleanUps = [clock.every(TICK, lookAgain)];
   const stop = (): void => {
     scheduler.stop();
-    cleanUps.push(clock.deadline(GRACE, () => void site.close()));
+    cleanUps.push(
+      clock.deadline(GRACE, () => void site.close()),
+      clock.every(GRACE, () => store.outage?.giveUp()),
+    );
   };
   signal?.addEventListener('abort', stop);
   try {
@@ -159,8 +165,7 @@ async function runIn(
   }
 
   if (!job.replayOf) notes.push(...(await robotsNotes(store, run, conduct.identity.token)));
-  if (!(await store.deletion.scrub()))
-    notes.push('The store is in use, so its files still hold deleted data. "mannerly purge" clears that.');
+  if (!(await store.deletion.scrub())) notes.push(NOT_SCRUBBED);
   const summary = await conclude(store, run, {
     now: clock.now(),
     notes,

@@ -1,5 +1,4 @@
 export type { CrawlOptions } from './engine.ts';
-export { listRuns } from './listing.ts';
 export type { Progress } from './progress.ts';
 export { Reservations } from './reservations.ts';
 export { crawlPlan, replayPlan } from './run-plan.ts';
@@ -7,3 +6,4 @@ export { crawlSpider, type SpiderOptions } from './run-spider.ts';
 export type { SpiderRequest, SpiderResponse } from './spiders/response.ts';
 export { type CallbackResult, CSVFeedSpider, SitemapSpider, Spider, XMLFeedSpider } from './spiders/spiders.ts';
 export type { Outcome, RunSummary } from './summary.ts';
+export { TRAP_KINDS } from './traps/families.ts';

@@ -1,7 +1,7 @@
 // What the engine runs. Plans and spiders compile to this, so there is one engine whatever the job was written as.
 
 import type { GateRequest, HeaderMap } from '../gate/index.ts';
-import type { Source } from '../plan/index.ts';
+import { bytesIn, type Source } from '../plan/index.ts';
 import type { Entry, NewRecord, NewRun, PageText, Skip, SkipReason, Tally, Task } from '../store/index.ts';
 import type { Reservations } from './reservations.ts';
 import type { Sketch } from './traps/sketch.ts';
@@ -77,6 +77,16 @@ export interface JobSource {
   /** Where the sitemaps that a robots.txt names lead. It is asked for a lead whose callback is `FROM_ROBOTS`. */
   readRobots(sitemaps: readonly string[], url: URL): Lead[];
 }
+
+export const limitsOf = ({
+  pages = Infinity,
+  depth = Infinity,
+  bytes,
+}: Source['limits'] = {}): JobSource['limits'] => ({
+  pages,
+  depth,
+  bytes: bytes === undefined ? Infinity : bytesIn(bytes),
+});
 
 /** No method can have this name, or the next. */
 export const FROM_ROBOTS = '(robots.txt)';

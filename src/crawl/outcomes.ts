@@ -63,8 +63,22 @@ export function skipFor(error: unknown): Visit['skip'] {
   };
 }
 
-/** For a host that the plan can do without. To wait for one that is gone for good would keep the run from ever ending. */
-export function skipIfUnreachable(error: unknown): Visit['skip'] {
-  const isUnreachable = error instanceof Unreadable || (error instanceof FetchError && error.code === 'unreachable');
+/**
+ * For an origin that a run can do without. To wait for one that is gone for good would keep the run from ever ending.
+ * Another site's sitemap is not waited for even if that site only says "not now".
+ */
+export function skipIfUnreachable(error: unknown, isSitemap: boolean): Visit['skip'] {
+  const isUnreachable =
+    (error instanceof Unreadable && (error.isSilent || isSitemap)) ||
+    (error instanceof FetchError && error.code === 'unreachable');
   return isUnreachable ? { ...skipped('dead', error.reason), retry: true } : undefined;
+}
+
+/** A URL whose next try has to wait goes to the back, so that it cannot hold its host up run after run. */
+export function afterDeferredTry(error: unknown, entry: Entry): Visit | undefined {
+  const lastTry = error instanceof RefusedError ? error.lastTry : undefined;
+  if (!lastTry) return undefined;
+  return entry.retried + 1 < TRIES
+    ? { entry, isPutBack: true }
+    : { entry, skip: skipped('failed', `${lastTry}, on the last of ${TRIES} visits`) };
 }

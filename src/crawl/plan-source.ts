@@ -2,14 +2,23 @@ import { type Body, type Format, mayBeFeed, mayBeHtml } from '../documents/index
 import { type Extracted, type Link, type Page, type Part, Reader } from '../extract/index.ts';
 import { header, linesOf, withoutCredentials } from '../gate/index.ts';
 import { PAGE_LIMIT, STREAM_LIMIT } from '../limits.ts';
-import { bytesIn, headersToSend, type Source, waysOf } from '../plan/index.ts';
+import { headersToSend, type Source, waysOf } from '../plan/index.ts';
 import { pathMatcher } from '../robots/index.ts';
 import { pageTextOf } from '../search/index.ts';
 import type { Entry } from '../store/index.ts';
 import { type Skip, type Task, tally } from '../store/index.ts';
 import { type Basket, harvest, otherFormat } from './basket.ts';
 import { mayNamePage, namesFile } from './files.ts';
-import { type Fetched, type Harvest, type JobSource, type Lead, type Recipe, SITEMAP, skipped } from './job.ts';
+import {
+  type Fetched,
+  type Harvest,
+  type JobSource,
+  type Lead,
+  limitsOf,
+  type Recipe,
+  SITEMAP,
+  skipped,
+} from './job.ts';
 import { directivesFor } from './page-directives.ts';
 import { withoutSession, withoutTracking } from './parameters.ts';
 import { canonicalOf, linksByWord, refreshOf, tidied } from './plan-links.ts';
@@ -17,7 +26,7 @@ import { addRecord } from './plan-records.ts';
 import { Reservations } from './reservations.ts';
 import { Scope } from './scope.ts';
 import { gatherSitemap, leadsFromRobots, robotsLead, sitemapLead, urlsOf } from './sitemaps.ts';
-import { TRAP_KINDS } from './traps/families.ts';
+import type { TrapKind } from './traps/families.ts';
 import { sketchOf } from './traps/sketch.ts';
 import { Traps } from './traps/traps.ts';
 
@@ -41,7 +50,6 @@ export class PlanSource implements JobSource {
   readonly #source: Source;
   readonly #token: string;
   readonly #ways: ReturnType<typeof waysOf>;
-  readonly #starts: Set<string>;
   readonly #scope: Scope;
   readonly #reader: Reader;
   readonly #wanted: Format;
@@ -52,22 +60,17 @@ export class PlanSource implements JobSource {
 
   /** `token` is the name that a page's directives may call us by, and `kind` is the plan's purpose. */
   constructor(source: Source, token: string, kind: string) {
-    const { name, match, limits = {} } = source;
+    const { name, match, limits } = source;
     const start = source.start.map((written) => withoutTracking(Object.assign(new URL(written), { hash: '' })));
     const ways = waysOf(source);
     this.name = name;
     this.start = [...start.map((url) => ({ url })), ...(ways.sitemaps ? start.map(robotsLead) : [])];
-    this.limits = {
-      pages: limits.pages ?? Infinity,
-      depth: limits.depth ?? Infinity,
-      bytes: limits.bytes === undefined ? Infinity : bytesIn(limits.bytes),
-    };
+    this.limits = limitsOf(limits);
     this.recipe = [{ ...source, headers: undefined }, token, kind];
     this.reservations = new Reservations(kind, token);
     this.#source = source;
     this.#token = token;
     this.#ways = ways;
-    this.#starts = new Set(start.map(({ href }) => href));
     this.#scope = new Scope(start, ways.site, source.exclude);
     this.#reader = new Reader({ ...source, links: ways.rules });
     this.#wanted = source.format ?? this.#reader.formats[0] ?? 'html';
@@ -81,7 +84,7 @@ export class PlanSource implements JobSource {
   }
 
   requestFor(url: URL, { task, referrer }: Entry): ReturnType<JobSource['requestFor']> {
-    const isStart = this.#starts.has(url.href);
+    const isStart = referrer === null;
     const isSitemap = task?.callback === SITEMAP;
     const isFeed = isSitemap || this.#wanted !== 'html' || (isStart && this.#ways.sitemaps);
     const mayFit = (type: string | undefined): boolean =>
@@ -190,7 +193,7 @@ export class PlanSource implements JobSource {
       const plain = withoutTracking(link.url);
       const url = withoutSession(plain);
       const barred = this.#scope.barsLink(url, from);
-      if (url !== plain && !barred) basket.count(['trap', TRAP_KINDS.session], { url: link.url.href });
+      if (url !== plain && !barred) basket.count(['trap', 'session' satisfies TrapKind], { url: link.url.href });
       basket.addLead({ url, skip: barred ?? (nofollow || link.nofollow ? skipped('nofollow') : this.#barsFile(url)) });
     }
   }

@@ -15,6 +15,7 @@ import {
 } from '../store/index.ts';
 import { counted } from '../wording.ts';
 import type { SetAside } from './scheduler.ts';
+import type { TrapKind } from './traps/families.ts';
 
 /**
  * - `done`: all that could be read was read.
@@ -34,7 +35,7 @@ export interface RunSummary {
   pages: number;
   records: number;
   /** URLs that are left for a later run. */
-  waiting: number;
+  queued: number;
   /** Every request that was sent, for robots.txt, redirects and retries too, and the bytes of their bodies. */
   requests: number;
   bytes: number;
@@ -45,7 +46,7 @@ export interface RunSummary {
   /** The first thousand, with the pages that hold them. */
   deadLinks: DeadLink[];
   /** `count` is of the URLs that were left, and of the links that a session's id was taken out of. */
-  traps: { source: string; kind: string; count: number; url: string }[];
+  traps: { source: string; kind: TrapKind; count: number; url: string }[];
   /** For a plan that indexes: the pages that it has put in, those that said `noindex`, and those that were dropped as gone. */
   index: { pages: number; noindex: number; dropped: number } | null;
   /** How well each field was filled. */
@@ -89,14 +90,14 @@ function outcomeOf(
   groups: SkipGroup[],
   tallies: Tally[],
   hosts: SetAside[],
-  waiting: number,
+  queued: number,
   wasStopped: boolean,
 ): Outcome {
-  if (wasStopped && waiting > 0) return 'stopped';
+  if (wasStopped && queued > 0) return 'stopped';
   const starts = groups.filter(({ atStart, reason }) => atStart && reason !== 'limit' && reason !== 'forgotten');
   const saidNo = starts.some(({ reason }) => ['disallowed', 'reserved', 'refused', 'login'].includes(reason));
   if (saidNo || hosts.some(({ state }) => state === 'blocked')) return 'refused';
-  if (waiting > 0) return 'deferred';
+  if (queued > 0) return 'deferred';
   // One dead URL in a list of starts is like a dead link.
   const failedToStart = starts.some(({ reason, source }) => reason !== 'dead' || total(tallies, 'pages', source) === 0);
   return failedToStart || about(tallies, 'error').length > 0 || groups.some(({ reason }) => reason === 'failed')
@@ -106,7 +107,7 @@ function outcomeOf(
 
 const MOST_DEAD_LINKS = 1000;
 
-export interface Ending {
+export interface Closing {
   now: number;
   wasStopped: boolean;
   setAside: SetAside[];
@@ -117,17 +118,17 @@ export interface Ending {
 export async function conclude(
   store: Store,
   run: StoredRun,
-  { now, wasStopped, setAside, notes }: Ending,
+  { now, wasStopped, setAside, notes }: Closing,
 ): Promise<RunSummary> {
   const tallies = await store.runs.tallies(run.id);
   const skipped = await store.frontier.skipped(run.id);
-  const waiting = await store.frontier.countWaiting(run.id);
-  const reached = outcomeOf(skipped, tallies, setAside, waiting, wasStopped);
+  const queued = await store.frontier.countWaiting(run.id);
+  const reached = outcomeOf(skipped, tallies, setAside, queued, wasStopped);
   const isReplaced = (await store.runs.list(run.name)).some(
     ({ id, outcome }) => id === run.id && outcome === 'replaced',
   );
   const outcome = isReplaced ? 'stopped' : reached;
-  const dropped = waiting > 0 || isReplaced ? 0 : await store.pages.prune(run.name, run.id, outcome === 'done');
+  const dropped = queued > 0 || isReplaced ? 0 : await store.pages.prune(run.name, run.id, outcome === 'done');
   await store.runs.close(run.id, outcome, now);
   const fields = run.layout.flatMap((source) => fillsOf(source, tallies));
   const [indexed, noindex] = [total(tallies, 'indexed'), total(tallies, 'noindex')];
@@ -140,7 +141,7 @@ export async function conclude(
     endedAt: new Date(now).toISOString(),
     pages: total(tallies, 'pages'),
     records: total(tallies, 'records'),
-    waiting,
+    queued,
     ...(await store.runs.traffic(run.id)),
     saved: {
       requests: total(tallies, 'fresh'),
@@ -149,9 +150,9 @@ export async function conclude(
     },
     skipped,
     deadLinks: await store.frontier.deadLinks(run.id, MOST_DEAD_LINKS),
-    traps: about(tallies, 'trap').map(({ source, subject: [kind = ''], count, example }) => ({
+    traps: about(tallies, 'trap').map(({ source, subject: [kind], count, example }) => ({
       source,
-      kind,
+      kind: kind as TrapKind,
       count,
       url: example.url,
     })),
@@ -185,7 +186,7 @@ export async function conclude(
     notes: [
       ...notes,
       ...(isReplaced ? ['Another process has begun a new run in place of this one.'] : []),
-      ...(waiting > 0
+      ...(queued > 0
         ? []
         : run.layout.flatMap((source) => [...barrenNote(source, tallies), ...followNote(source, tallies)])),
     ],

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import type { Harvest, Recipe } from './job.ts';
-import type { Errand } from './thread.ts';
+import type { PageToRead } from './thread.ts';
 
 /** Enough that a thread has its next page at hand while the main one is busy. */
 const MOST_QUEUED = 8;
@@ -13,9 +13,9 @@ type Waiting = Map<number, (harvests?: Harvest[]) => void>;
 /** Threads that read pages. It queues little, since the main thread does better to read a page itself than to wait. */
 export class ThreadPool {
   readonly #all: Worker[];
-  /** Those that have loaded their code, with the errands that each has. */
+  /** Those that have loaded their code, with the pages that each has. */
   readonly #ready = new Map<Worker, Waiting>();
-  #errands = 0;
+  #sent = 0;
 
   constructor(size: number, recipes: Recipe[]) {
     this.#all = Array.from({ length: size }, () => {
@@ -36,11 +36,11 @@ export class ThreadPool {
   }
 
   /** Nothing, if no thread is free, or if the one that had it has failed. */
-  async run(errand: Errand): Promise<Harvest[] | undefined> {
+  async run(page: PageToRead): Promise<Harvest[] | undefined> {
     const [[thread, waiting] = []] = [...this.#ready].sort(([, a], [, b]) => a.size - b.size);
     if (!thread || !waiting || waiting.size >= MOST_QUEUED) return undefined;
-    const id = ++this.#errands;
-    thread.postMessage([id, errand]);
+    const id = ++this.#sent;
+    thread.postMessage([id, page]);
     return new Promise((resolve) => waiting.set(id, resolve));
   }
 

@@ -4,11 +4,11 @@ import { chunksOf } from '../documents/index.ts';
 import type { Fetched, Harvest, Recipe } from './job.ts';
 import { PlanSource } from './plan-source.ts';
 
-export type Errand = Omit<Fetched, 'url' | 'chunks'> & { source: string; url: string; bytes: Uint8Array };
+export type PageToRead = Omit<Fetched, 'url' | 'chunks'> & { source: string; url: string; bytes: Uint8Array };
 
 const sources = new Map((workerData as Recipe[]).map((recipe) => [recipe[0].name, new PlanSource(...recipe)]));
 
-async function read({ source, url, ...rest }: Errand): Promise<Harvest[]> {
+async function read({ source, url, ...rest }: PageToRead): Promise<Harvest[]> {
   const harvests: Harvest[] = [];
   for await (const harvest of sources
     .get(source)
@@ -23,5 +23,5 @@ async function read({ source, url, ...rest }: Errand): Promise<Harvest[]> {
 }
 
 // An error ends the thread, and the main one then reads the page itself.
-parentPort?.on('message', async ([id, errand]: [number, Errand]) => parentPort?.postMessage([id, await read(errand)]));
+parentPort?.on('message', async ([id, page]: [number, PageToRead]) => parentPort?.postMessage([id, await read(page)]));
 parentPort?.postMessage([]);

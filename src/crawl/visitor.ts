@@ -7,7 +7,7 @@ import { tally, withoutQuote } from '../store/index.ts';
 import { linkHash } from '../urls.ts';
 import { clipped, sizeOf } from '../wording.ts';
 import { FROM_ROBOTS, type Harvest, type JobSource, type Lead, SITEMAP, skipped } from './job.ts';
-import { redirected, skipFor, skipForStatus, skipIfUnreachable } from './outcomes.ts';
+import { afterDeferredTry, redirected, skipFor, skipForStatus, skipIfUnreachable } from './outcomes.ts';
 import type { Readers } from './readers.ts';
 import type { Site } from './site.ts';
 import { replyOf } from './stored-site.ts';
@@ -37,6 +37,8 @@ export class Visitor {
   readonly #forgotten: Forgotten;
   /** By origin, the fetch of the robots.txt that the run has on record. */
   readonly #obeyed = new Map<string, string>();
+  /** The origins that have answered this process. */
+  readonly #answering = new Set<string>();
 
   constructor({ run, site, store, readers, sources, token, forgotten }: VisitorOptions) {
     this.#run = run.id;
@@ -62,7 +64,7 @@ export class Visitor {
     const traps = this.#traps.get(source);
     const trap = entry.referrer && !entry.done && !task && traps?.ahead(url, entry.referrer);
     if (trap) {
-      const name = JSON.stringify(['trap', TRAP_KINDS[trap]] satisfies Subject);
+      const name = JSON.stringify(['trap', trap] satisfies Subject);
       return yield {
         entry,
         skip: skipped('trap', TRAP_KINDS[trap]),
@@ -83,8 +85,14 @@ export class Visitor {
       reply = earlier ?? (await this.#site.request({ ...request, spool: isFeed ? this.#store.raws.spool : undefined }));
     } catch (error) {
       const isElsewhere = task?.callback === SITEMAP && !request.named;
-      return yield { entry, skip: (isElsewhere && skipIfUnreachable(error)) || skipFor(error) };
+      const dead = (isElsewhere || !this.#isReliedOn(url, entry, source)) && skipIfUnreachable(error, isElsewhere);
+      const putBack = afterDeferredTry(error, entry);
+      if (!putBack) return yield { entry, skip: dead || skipFor(error) };
+      yield putBack;
+      if (putBack.skip) return;
+      throw error;
     }
+    if (reply.via !== 'cache') this.#answering.add(url.origin);
 
     const { via, origin, status } = reply;
     const isSaving = via !== 'network' && !entry.done;
@@ -153,6 +161,17 @@ export class Visitor {
       ]);
       if (!end) this.#site.throwIfStopped();
     }
+  }
+
+  /** Whether silence from its origin is an outage to wait out, and not just a dead link. */
+  #isReliedOn({ origin }: URL, { referrer }: Entry, source: JobSource): boolean {
+    const isThere = (href: string): boolean => href.startsWith(`${origin}/`);
+    return (
+      referrer === null ||
+      isThere(referrer) ||
+      this.#answering.has(origin) ||
+      source.start.some(({ url }) => isThere(url.href))
+    );
   }
 
   /** Puts the robots.txt in force on record, and says if it reserves the URL against our purpose. */

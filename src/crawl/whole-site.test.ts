@@ -15,6 +15,14 @@ describe('discovery', () => {
     expect(site.asked().sort()).toEqual(['/', '/a', '/behind', '/map.xml', '/orphan']);
   });
 
+  test('a start may redirect to a sitemap', async () => {
+    const { crawl, site } = await world({ '/': redirect('/maps/1'), '/a': page() });
+    site.routes['/maps/1'] = html(`<urlset><url><loc>${site.url('/a')}</loc></url></urlset>`, {
+      'content-type': 'text/xml',
+    });
+    expect((await crawl({ source: { follow: 'sitemaps' } })).summary).toMatchObject({ outcome: 'done', pages: 1 });
+  });
+
   test.each([
     ['<base href>', html('<base href="/x/"><a href="../to">'), true],
     ['a canonical link', html('<link rel="Canonical" href="/to">'), true],
@@ -142,11 +150,11 @@ describe('traps', () => {
   const FACETS = Array.from({ length: 14 }, (_, index) => `f${String.fromCharCode(97 + index)}`);
   let requests = 0;
   const TRAPS = {
-    'a relative link': ['/t/', 'its path repeats itself', ({ path }) => withText(path, 'more/')],
-    'a query that grows': ['/t?a=1', 'its path repeats itself', ({ path }) => withText(path.length, `${path}&a=1`)],
+    'a relative link': ['/t/', 'segments', ({ path }) => withText(path, 'more/')],
+    'a query that grows': ['/t?a=1', 'segments', ({ path }) => withText(path.length, `${path}&a=1`)],
     'a calendar of months': [
       '/t/2026/12',
-      'an endless calendar',
+      'calendar',
       ({ path }) => {
         const [year, month] = path.match(/\d+/g).map(Number);
         const step = (by) =>
@@ -156,42 +164,42 @@ describe('traps', () => {
     ],
     'a calendar by offset': [
       '/t?month=0',
-      'an endless calendar',
+      'calendar',
       ({ path }) => withText(`Month ${path.slice(9)}`, `/t?month=${+path.slice(9) + 1}`),
     ],
     'a calendar with something new each year': [
       '/t?year=2026',
-      'an endless calendar',
+      'calendar',
       ({ path }) => withText(token(path.slice(8)), `/t?year=${+path.slice(8) + 1}`),
     ],
     'a session id on every link': [
       '/t',
-      'session ids in URLs',
+      'session',
       () => withText('Hello', ...['/t', '/u', '/v'].map((path) => `${path}?sid=${token(requests)}`)),
     ],
     'a short session id': [
       '/t',
-      'session ids in URLs',
+      'session',
       () => withText(`Hello ${1000 + requests}`.slice(0, 5), `/t?sid=${requests}`),
     ],
     'a session id of an unknown name': [
       '/t',
-      'session ids in URLs',
+      'session',
       () => withText('Hello', ...['/t', '/u', '/v'].map((path) => `${path}?zz=${token(requests)}`)),
     ],
     'a session id in the path': [
       '/t',
-      'session ids in URLs',
+      'session',
       () => withText('Hello', ...['a', 'b', 'c'].map((name) => `/s/${token(requests)}/${name}`)),
     ],
     'a way back in each link': [
       '/t',
-      'its path repeats itself',
+      'segments',
       ({ path }) => withText('Hello', ...['/lang', '/prefs'].map((to) => `${to}?back=${encodeURIComponent(path)}`)),
     ],
     'a calendar by the second, with a link to share it and a footer': [
       '/cal?time=1798156800',
-      'an endless calendar',
+      'calendar',
       ({ path }) => {
         const time = Number(path.slice(10));
         const text = `${new Date(time * 1000).toDateString()}: no events<footer>Made in 0.0${requests} s</footer>`;
@@ -205,19 +213,19 @@ describe('traps', () => {
     ],
     'filters in the query': [
       '/t?',
-      'filters that multiply',
+      'filters',
       ({ path }) =>
         withText(`Lamps for ${path}`, ...FACETS.filter((one) => !path.includes(one)).map((one) => `${path}${one}=on&`)),
     ],
     'filters in the path': [
       '/t',
-      'filters that multiply',
+      'filters',
       ({ path }) =>
         withText(`Lamps for ${path}`, ...FACETS.filter((one) => !path.includes(one)).map((one) => `${path}/${one}`)),
     ],
     'paging past the last page': [
       '/t?page=1',
-      'pages that are all the same',
+      'paging',
       ({ path }) => withText(path.length > 9 ? 'No results' : path, `/t?page=${+path.slice(8) + 1}`),
     ],
   };
@@ -252,6 +260,8 @@ describe('traps', () => {
     ],
     ['an archive of small figures', 200, dayAt, (n) => `Cases: <b>${(n * 7) % 29}</b>`],
     ['an archive of documents', 200, dayAt, (n) => `<a href="/files${dayAt(n)}.pdf">Download</a>`],
+    ['a thread whose number is like a year', 12, (n) => `/thread/2100/${n + 1}`, (n) => `Post ${token(n)}`],
+    ['threads whose numbers are', 12, (n) => `/thread/${1900 + 90 * n}/1`, (n) => `Post ${token(n)}`],
     ['an outline', 9, (n) => '/1'.repeat(n + 1), (n) => `Part ${token(n)}`],
     ['a gallery', 200, (n) => `/photo/${n}`, (n) => `<img src=/${token(n)}.jpg>`],
   ])('%s is no trap', async (_, count, pathOf, textOf) => {

@@ -62,18 +62,17 @@ export class Worker {
     const { source, budget } = known;
     const limit = await budget.reserve();
     if (limit) return store.frontier.skipRest(lease, source.name, limit);
-    let counted: Tally[] = [];
     try {
       for await (const visit of visitor.visit(entry, source)) {
         const offers = visit.offers?.filter(this.#offered.isNew) ?? [];
+        budget.spend(visit.tallies ?? []);
         if (!(await store.frontier.commit(lease, { ...visit, offers }))) return;
-        counted = visit.tallies ?? [];
         this.#offered.add(offers);
         if ([...offers, visit.redirect?.offer].some((offer) => offer && !offer.skip && offer.host !== lease.host))
           onNewHost();
       }
     } finally {
-      budget.settle(counted);
+      budget.settle();
     }
   }
 }

@@ -24,7 +24,8 @@ export interface Export {
 
 export type Writer = (what: Export) => AsyncIterable<string | Uint8Array>;
 
-type Shape = Pick<FieldLayout, 'type' | 'many'>;
+/** An empty list has no type. */
+type Shape = { type: FieldLayout['type'] | undefined; many: FieldLayout['many'] };
 
 const RECEIPT: Record<keyof Receipt, ColumnType> = {
   id: 'text',
@@ -53,7 +54,8 @@ function shapeOf(value: unknown): Shape | undefined {
   const types = new Set([value].flat().flatMap((item) => (item === null ? [] : typeof item)));
   const [type, another] = types;
   if (another || type === 'object') return TEXT;
-  return type && { type: type === 'string' ? 'text' : type, many: Array.isArray(value) };
+  if (value === null) return undefined;
+  return { type: type === 'string' ? 'text' : type, many: Array.isArray(value) };
 }
 
 /** Each field's shape. Those of a spider, and of JSON that keeps its own types, are known only from the records. */
@@ -61,14 +63,15 @@ async function shapesOf(what: Export, needsTypes: boolean): Promise<Map<string, 
   const shapes = new Map<string, Shape | undefined>();
   const add = (name: string, shape: Shape | undefined): void => {
     const known = shapes.get(name);
-    const isOther = known && shape && (known.type !== shape.type || known.many !== shape.many);
-    shapes.set(name, isOther ? TEXT : (known ?? shape));
+    const isOther =
+      known && shape && (known.many !== shape.many || (known.type && shape.type && known.type !== shape.type));
+    shapes.set(name, isOther ? TEXT : known?.type ? known : (shape ?? known));
   };
   const { layout } = what.run;
   const fields = layout.flatMap((source) => source.fields);
   const open = new Set(fields.flatMap(({ name, type }) => (type === 'json' ? name : [])));
   for (const field of fields)
-    add(field.name, field.personal && !what.options.includePersonal ? TEXT : field.type === 'json' ? undefined : field);
+    add(field.name, field.personal && !what.options.includePersonal ? TEXT : open.has(field.name) ? undefined : field);
   const isSpider = layout.some(({ isOpen }) => isOpen);
   if (!isSpider && !(needsTypes && open.size > 0)) return shapes;
   for await (const batch of batchesOf(what)) {

@@ -10,7 +10,7 @@ export interface PoliteFetchOptions {
   identity: Identity;
   /** As in a plan. Default: one request at a time to a host, a second apart. */
   pace?: Pace | undefined;
-  /** A store's folder, to share pace, blocks and copies with other processes and later ones. Default: they are kept in memory. */
+  /** A store's folder or `postgres://` URL, to share pace, blocks and copies with other processes and later ones. Default: they are kept in memory. */
   store?: string | undefined;
   /** Sits out any wait of up to a week. Default: one over `pace.maxWait` rejects as `deferred`. */
   wait?: boolean | undefined;

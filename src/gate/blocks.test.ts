@@ -4,6 +4,7 @@ import { visitor } from '../../test/support/fetching.ts';
 import { html, page, paths, redirect, resolveTo } from '../../test/support/site.ts';
 import { query } from '../../test/support/stores.ts';
 import { DAY } from '../clock.ts';
+import { Bell } from '../signals.ts';
 import { openStore } from '../store/index.ts';
 import { unblocked } from './index.ts';
 
@@ -11,6 +12,19 @@ const ARTICLE = `<p>${'Words about the web. '.repeat(80)}</p>`;
 const WIDGET = '<div class="g-recaptcha" data-sitekey="k"></div>';
 
 describe('a challenge', () => {
+  test('is no page, although another has brought the block first', async () => {
+    const allAsked = new Bell();
+    const answers = allAsked.next();
+    const { site, crawl } = await world({ '/': page(...paths(3)) });
+    site.routes['*'] = async () => {
+      if (site.asked().length === 4) allAsked.ring();
+      await answers;
+      return html('<title>Wait</title><script id="anubis_challenge"></script>');
+    };
+    const { summary } = await crawl({ pace: { concurrency: 3 } });
+    expect(summary).toMatchObject({ outcome: 'refused', pages: 1, queued: 3 });
+  });
+
   test.each([
     ['Cloudflare', { status: 403, headers: { 'cf-mitigated': 'challenge' } }],
     ['Cloudflare', { status: 503, body: '<title>Just a moment...</title>' }],
@@ -65,7 +79,7 @@ describe('a challenge', () => {
     expect((await crawl()).summary).toMatchObject({
       outcome: 'refused',
       records: 1,
-      waiting: 2,
+      queued: 2,
       hosts: [{ state: 'blocked' }],
     });
     const kept =

@@ -18,6 +18,8 @@ export class RefusedError extends MannerlyError {
   readonly reason: string;
   /** For `deferred`: when it is worth asking again. */
   readonly until: Date | undefined;
+  /** @internal For `deferred`: what went wrong, if the request was made and it is the next try that has to wait. */
+  lastTry?: string | undefined;
 
   constructor(code: Refusal, url: URL, reason: string, { mend, until }: { mend?: string; until?: number } = {}) {
     super(code, `${url.href} is ${STATES[code]}: ${reason}.${mend ? ` ${mend}` : ''}`);

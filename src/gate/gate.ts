@@ -176,6 +176,7 @@ export class Gate {
       return { asking, copy, isEnough: !!copy && suffices(copy, asking, this.#clock.now()) };
     };
 
+    let lastTry: string | undefined;
     for (let tries = 0; ; ) {
       // A fresh copy needs no request.
       let { asking, copy, isEnough } = await look();
@@ -188,7 +189,11 @@ export class Gate {
       if (request.cache === 'only-if-cached') throw new MannerlyError('not-cached', `No copy of ${url.href} is held.`);
 
       // Any other waits for its turn: by pace, Crawl-delay, backoff, Retry-After and hours.
-      const turn = await this.#turns.take(url, errand.crawlDelay, signal);
+      const turn = await this.#turns.take(url, errand.crawlDelay, signal).catch((error: unknown) => {
+        throw error instanceof RefusedError && error.code === 'deferred' && lastTry
+          ? Object.assign(error, { lastTry })
+          : error;
+      });
       if (turn.waited)
         ({ asking, copy, isEnough } = await look().catch((error) => turn.giveBack().then(() => Promise.reject(error))));
       const holds = !turn.waited || (await errand.stillHolds());
@@ -205,7 +210,7 @@ export class Gate {
       const { head, failure, aborted } = sent.exchange;
       tries += 1;
 
-      const isBlock = sent.state.block?.fetch === sent.fetch.id;
+      const { isBlock } = sent;
       const mayRetry =
         isPassing(head?.status, failure?.code) && isSafe(asking.method) && !sent.streamed && tries < TRIES;
       const isAboutCopy = head?.status === 304 && Object.keys(conditions).length > 0;
@@ -221,6 +226,7 @@ export class Gate {
       if (isBlock) refuseIfBlocked(sent.state, url);
       if (failure && !mayRetry) throw failure;
       if (isAboutCopy) trustsCache = false;
+      else if (errand.purpose === 'page') lastTry = failure?.reason ?? `it answered ${head?.status}`;
       const pause = pauseBeforeRetry(failure?.code, tries);
       if (pause > 0) await this.#clock.sleep(pause, signal);
     }

@@ -3,7 +3,6 @@ import type { HostState } from './memory.ts';
 import type { Head } from './request.ts';
 import { eased, latencyAfter, type Strain, slowed, speedOf } from './rules/backoff.ts';
 import { afterAnswer } from './rules/blocks.ts';
-import { challengeIn } from './rules/challenge.ts';
 import { isRedirect, locationOf } from './rules/redirects.ts';
 import { FAILURES_IN_AN_OUTAGE, isPassing, OUTAGE_REST } from './rules/retries.ts';
 import { quietUntil, retryAfterIn } from './rules/retry-after.ts';
@@ -24,17 +23,24 @@ function strainIn({ head, failure }: Exchange, slowing: boolean): Strain | undef
   return slowing || failure?.code === 'too-slow' || isPassing(head?.status, failure?.code) ? 'trouble' : undefined;
 }
 
-/** What a whole exchange teaches. `gap` is the one that it was sent with. */
-export function lessonOf(exchange: Exchange, facts: { fetch: string; isRobots: boolean; gap: number }): Lesson {
-  const { url, head, body, failure, startedAt, answeredAt, endedAt } = exchange;
-  const { fetch, isRobots, gap } = facts;
+interface Facts {
+  fetch: string;
+  isRobots: boolean;
+  /** The one that it was sent with. */
+  gap: number;
+  challenge: string | undefined;
+}
+
+/** What a whole exchange teaches. */
+export function lessonOf(exchange: Exchange, { fetch, isRobots, gap, challenge }: Facts): Lesson {
+  const { url, head, failure, startedAt, answeredAt, endedAt } = exchange;
   const answer = head && {
     fetch,
     url,
     isRobots,
     status: head.status,
     location: isRedirect(head.status) ? locationOf(url, head) : null,
-    challenge: challengeIn(head, body),
+    challenge,
   };
   // A 500 is one page's fault. These are the host's.
   const isOutage = head ? [429, 502, 503, 504].includes(head.status) : failure?.code !== 'unreachable';

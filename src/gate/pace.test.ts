@@ -136,13 +136,21 @@ describe('Retry-After', () => {
     const first = await crawl();
     expect(first.summary).toMatchObject({
       outcome: 'deferred',
-      waiting: 2,
+      queued: 2,
       hosts: [{ state: 'deferred', until: '2026-12-25T14:00:00.001Z' }],
     });
     clock.advance(HOUR);
     expect([(await crawl()).outcome, (await crawl({ name: 'another' })).outcome]).toEqual(['deferred', 'deferred']);
     expect((await crawl({ wait: true })).summary).toMatchObject({ run: first.id, outcome: 'done', pages: 3 });
     expect(gapsOf(site).slice(0, 3)).toEqual([0, 0, 2 * HOUR]);
+  });
+
+  test('from one URL, run after run, holds up neither the other pages nor the end', async () => {
+    const { site, clock, crawl } = await world({ '/': page('/x', '/a'), '/x': busy('7200'), '/a': page() });
+    const outcomes = [];
+    for (let run = 0; run < 3; run += 1, clock.advance(3 * HOUR)) outcomes.push((await crawl()).outcome);
+    expect(outcomes).toEqual(['deferred', 'deferred', 'failed']);
+    expect(site.asked()).toEqual(['/', '/x', '/a', '/x', '/x']);
   });
 
   test.each(['315360000', '9'.repeat(400)])(
@@ -231,11 +239,41 @@ describe('strain', () => {
     site.routes['/p2'] = () => void site.close();
     expect((await crawl()).summary).toMatchObject({
       outcome: 'deferred',
-      waiting: 3,
+      queued: 3,
       hosts: [{ message: expect.stringMatching(/connection was refused/) }],
     });
     await serve({ '*': page() }, { clock, port: site.port });
     expect((await crawl()).summary).toMatchObject({ outcome: 'done', pages: 6 });
+  });
+
+  test.each([
+    ['never answered', false],
+    ['answered an earlier run', true],
+  ])('a link to a silent origin that has %s is dead, and holds nothing up', async (_, hasAnswered) => {
+    const { site, clock, crawl } = await world({ '/a': page() });
+    const other = await serve({ '*': page() }, { clock });
+    site.routes['/'] = page(other.url('/x'), '/a');
+    const source = { follow: [{ css: 'a' }] };
+    if (hasAnswered) await crawl({ source });
+    await other.close();
+    clock.advance(HOUR);
+    expect((await crawl({ source })).summary).toMatchObject({
+      outcome: 'done',
+      pages: 2,
+      deadLinks: [{ url: other.url('/x') }],
+    });
+  });
+
+  test('a linked origin that goes down in mid-run, or whose robots.txt says "not now", is waited for', async () => {
+    for (const routes of [{ '/robots.txt': { status: 503 } }, { '/x': page() }]) {
+      const { site, clock, crawl } = await world({});
+      const other = await serve({ ...routes, '/y': () => void other.close() }, { clock });
+      site.routes['/'] = page(other.url('/x'), other.url('/y'));
+      expect((await crawl({ source: { follow: [{ css: 'a' }] } })).summary).toMatchObject({
+        outcome: 'deferred',
+        deadLinks: [],
+      });
+    }
   });
 
   test('a host that is slow or deferred holds up no other', async () => {

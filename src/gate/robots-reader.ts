@@ -37,7 +37,10 @@ interface ReaderOptions {
   onNote: ((note: string) => void) | undefined;
 }
 
-export class Unreadable extends RefusedError {}
+export class Unreadable extends RefusedError {
+  /** No answer came at all. */
+  isSilent = false;
+}
 
 type Good = NonNullable<RobotsMemo['good']>;
 
@@ -83,7 +86,7 @@ export class RobotsReader {
     if (earlier && this.#isCurrent(good)) return earlier;
     const outcome = await this.#download(url, named, earlier?.robots, good?.readAt);
     if (outcome === undefined) return this.#read(url, named);
-    if (typeof outcome === 'string') {
+    if (typeof outcome === 'string' || outcome instanceof FetchError) {
       const standIn = await this.#standIn(url, outcome);
       this.#onNote?.(`${standIn.note}.`);
       return { ...standIn, isStandIn: true };
@@ -110,7 +113,7 @@ export class RobotsReader {
     named: boolean,
     earlier: Robots | undefined,
     lastReadAt: number | undefined,
-  ): Promise<{ good: Good; body?: Uint8Array | undefined } | string | undefined> {
+  ): Promise<{ good: Good; body?: Uint8Array | undefined } | string | FetchError | undefined> {
     const chain: string[] = [];
     const isNeeded = async (): Promise<boolean> =>
       (await this.#memory.robots(first.origin))?.good?.readAt === lastReadAt;
@@ -123,7 +126,7 @@ export class RobotsReader {
         const isOthersFault =
           error instanceof RefusedError && error.code !== 'deferred' && url.hostname !== first.hostname;
         if (isOthersFault) return `it redirects to ${url.href}, and ${error.reason}`;
-        if (error instanceof FetchError) return error.reason;
+        if (error instanceof FetchError) return error;
         throw error;
       }
       if (!reply) return undefined;
@@ -146,22 +149,24 @@ export class RobotsReader {
     }
   }
 
-  async #standIn(url: URL, why: string): Promise<Reading> {
+  async #standIn(url: URL, why: string | FetchError): Promise<Reading> {
     const now = this.#clock.now();
     const { good = null, failingSince } = (await this.#memory.robots(url.origin)) ?? {};
     const memo = { good, failingSince: failingSince ?? now };
     await this.#memory.keepRobots(url.origin, memo);
-    const unread = `${url.href} could not be read (${why})`;
+    const unread = `${url.href} could not be read (${why instanceof FetchError ? why.reason : why})`;
     const expires = now + STAND_IN_LIFETIME;
     const standIn = standInFor(memo, now);
     if (standIn === 'missing')
       return { robots: parseRobots(''), fetch: null, expires, note: `${unread} for 30 days, so it counts as missing` };
     const lastCopy = standIn === 'last-copy' && (await this.#readingOf(good));
     if (lastCopy) return { ...lastCopy, expires, note: `${unread}, so its last good copy is used` };
-    throw new Unreadable('deferred', new URL(url.origin), unread, {
+    const refusal = new Unreadable('deferred', new URL(url.origin), unread, {
       until: now + OUTAGE_REST,
       mend: 'Nothing is fetched from a site until its robots.txt can be read. Try again later.',
     });
+    refusal.isSilent = why instanceof FetchError;
+    throw refusal;
   }
 }
 

@@ -11,7 +11,7 @@ import { type BodyPlan, type Exchange, exchange, type Wire } from './exchange.ts
 import { lessonOf, lessonOfHead } from './lessons.ts';
 import type { Fetch, HostState } from './memory.ts';
 import { type GateRequest, type Head, isSuccess, type Sink } from './request.ts';
-import { challengeInHeaders } from './rules/challenge.ts';
+import { challengeIn, challengeInHeaders } from './rules/challenge.ts';
 import { storableHeaders, storableRequestHeaders } from './rules/credentials.ts';
 import { isSafe } from './rules/retries.ts';
 import type { HeldTurn } from './turns.ts';
@@ -23,6 +23,8 @@ export interface Sent {
   fetch: Fetch;
   /** The host, with what this exchange has taught. */
   state: HostState;
+  /** It has blocked the host, or would have if another answer had not come first. */
+  isBlock: boolean;
   /** The caller has begun to read the body, so it is too late to try again. */
   streamed: boolean;
 }
@@ -103,8 +105,9 @@ export class Sender {
     });
     const id = newId();
     const isLesson = done.head || !done.aborted;
+    const challenge = done.head && challengeIn(done.head, done.body);
     const state = await turn.end(
-      isLesson ? lessonOf(done, { fetch: id, isRobots: purpose === 'robots', gap: turn.gap }) : undefined,
+      isLesson ? lessonOf(done, { fetch: id, isRobots: purpose === 'robots', gap: turn.gap, challenge }) : undefined,
     );
     const hasRaw = done.body && done.head?.status !== 304 && method !== 'HEAD';
     const fetch: Fetch = {
@@ -126,6 +129,6 @@ export class Sender {
       failure: done.aborted ? 'it was stopped' : (done.failure?.reason ?? null),
       robots,
     };
-    return { exchange: done, fetch, state, streamed };
+    return { exchange: done, fetch, state, isBlock: !!challenge || state.block?.fetch === id, streamed };
   }
 }

@@ -5,6 +5,7 @@ import {
   countsInWords,
   Diff,
   nameOfChange,
+  problemsInWords,
   ruleChangeInWords,
   valueInWords,
 } from '../audit/index.ts';
@@ -60,7 +61,7 @@ function rowOf(change: Change): Content[] {
     theirs(clipped(nameOfChange(change), 200)),
     fields?.map(
       (one) =>
-        html`<p>${theirs(one.field)}: <del>${shown(one.old)}</del> → <ins>${shown(one.new)}</ins>${because(one.cause)} ${one.problem && html`<span class="quiet">${theirs(one.problem)}</span>`}</p>`,
+        html`<p>${theirs(one.field)}: <del>${shown(one.old)}</del> → <ins>${shown(one.new)}</ins>${because(one.cause)} ${one.problems.length > 0 && html`<span class="quiet">${theirs(problemsInWords(one.problems))}</span>`}</p>`,
     ) ??
       html`${others.slice(0, 4).map(([, value], index) => html`${index > 0 && ' · '}${shown(value)}`)}${because(cause)}${detail && html`<p class="quiet">${detail}</p>`}`,
   ];

@@ -33,7 +33,7 @@ export interface Offer {
 }
 
 /** How much of a feed is committed: the items that were read, and the records that came of them. */
-export interface Progress {
+export interface FeedProgress {
   items: number;
   records: number;
 }
@@ -41,14 +41,18 @@ export interface Progress {
 /** A URL that waits in the frontier. */
 export interface Entry extends Omit<Offer, 'skip'> {
   id: number;
-  done?: Progress | undefined;
+  /** How often it has been put back. */
+  retried: number;
+  done?: FeedProgress | undefined;
 }
 
 /** All that comes of one entry, or of one part of a feed. It is committed whole or not at all. */
 export interface Visit {
   entry: Entry;
   /** More is to come, and the entry goes on waiting with this much done. */
-  done?: Progress | undefined;
+  done?: FeedProgress | undefined;
+  /** Nothing has come of it yet, and it waits again behind the rest. */
+  isPutBack?: boolean;
   evidence?: Evidence | undefined;
   /** The fetch that brought the bytes, in this run or an earlier one. */
   origin?: { fetch: string; revalidatedAt: number | null } | undefined;

@@ -4,7 +4,9 @@ import { join, resolve } from 'node:path';
 
 export const FILE = 'store.sqlite';
 
-export const isUrl = (location: string): boolean => /^\s*[a-z][\w+:]+:\/\/|^\s*postgres(?:ql)?:/i.test(location);
+/** A mistyped one too. It must not become a folder, with the password in its name and a pace of its own. */
+export const isUrl = (location: string): boolean =>
+  /^\W*[a-z][\w+:]+:\/\/|^[\s"']*postgres(?:ql)?(?::|;?\/\/)|[^/\\:]:[^/\\]+@/i.test(location);
 
 /** The store that is meant: the one given, else `MANNERLY_STORE`, else `./.mannerly`. */
 export const storeLocation = (given?: string): string => given || process.env.MANNERLY_STORE || '.mannerly';

@@ -33,6 +33,9 @@ export interface Purged {
 /** What a plan is to forget: a page, or the records that have a value in a field. */
 export type Forgetting = { url: string } | { field: string; value: string };
 
+export const NOT_SCRUBBED =
+  'The store\'s files still hold deleted data: another process is using it, or on PostgreSQL this user does not own the tables. Run "mannerly purge" later, as their owner.';
+
 /** Each deletion is logged without the data. */
 export interface Deletion {
   /** Deletes what has been kept for its time, but for the raw copies that a living run needs. */
@@ -46,6 +49,8 @@ export interface Deletion {
 export interface Store {
   /** The time that every process on the store goes by. */
   readonly clock: Clock;
+  /** Present while a database does not answer, and is being waited for. After `giveUp`, all that waits fails. */
+  readonly outage: { giveUp(): void } | undefined;
   readonly leases: Leases;
   readonly log: Log;
   readonly pages: Pages;

@@ -50,7 +50,15 @@ function whyLines(why: Why, inWords: (value: unknown) => string): Line[] {
     ...why.fields.flatMap(({ field, value, rule, problems, pieces, note }): Line[] => [
       '',
       [['bold', field], ` = ${clipped(inWords(value), 300)}`],
-      ...titled({ Rule: [rule], From: pieces.flatMap(pieceLines), Problem: problems, Note: note ? [note] : [] }, 12),
+      ...titled(
+        {
+          Rule: [rule],
+          From: pieces.flatMap(pieceLines),
+          Problem: problems.map(({ text, problem }) => `"${text}" ${problem}`),
+          Note: note ? [note] : [],
+        },
+        12,
+      ),
     ]),
   ];
 }

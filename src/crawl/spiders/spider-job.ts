@@ -4,11 +4,11 @@ import { MannerlyError, messageOf } from '../../errors.ts';
 import { compileRegex, Queries } from '../../extract/index.ts';
 import { linesOf, withoutCredentials } from '../../gate/index.ts';
 import { PAGE_LIMIT, STREAM_LIMIT } from '../../limits.ts';
-import { bytesIn, headersToSend } from '../../plan/index.ts';
+import { headersToSend } from '../../plan/index.ts';
 import type { Entry, Skip, Task } from '../../store/index.ts';
 import { clipped, sizeOf } from '../../wording.ts';
 import { type Basket, harvest } from '../basket.ts';
-import { type Fetched, type Harvest, type Job, type JobSource, type Lead, SITEMAP, skipped } from '../job.ts';
+import { type Fetched, type Harvest, type Job, type JobSource, type Lead, limitsOf, SITEMAP, skipped } from '../job.ts';
 import { directivesFor } from '../page-directives.ts';
 import { gatherSitemap, leadsFromRobots, robotsLead, sitemapLead, urlsOf } from '../sitemaps.ts';
 import { nodesOf, rowsOf } from './feeds.ts';
@@ -42,18 +42,14 @@ class SpiderSource implements JobSource {
   readonly #queries: Queries;
 
   constructor(spider: Spider, token: string, onTrouble: OnTrouble) {
-    const { name, startUrls = [], sitemapUrls = [], requestHeaders = {}, limits = {}, domains } = settingsOf(spider);
+    const { name, startUrls = [], sitemapUrls = [], requestHeaders = {}, limits, domains } = settingsOf(spider);
     const urlOf = (written: string): URL => Object.assign(new URL(written), { hash: '' });
     this.name = name;
     this.start = [
       ...startUrls.map((url) => ({ url: urlOf(url), task: { callback: 'parse' } })),
       ...sitemapUrls.map(urlOf).map((url) => (url.pathname === '/robots.txt' ? robotsLead(url) : sitemapLead(url))),
     ];
-    this.limits = {
-      pages: limits.pages ?? Infinity,
-      depth: limits.depth ?? Infinity,
-      bytes: limits.bytes === undefined ? Infinity : bytesIn(limits.bytes),
-    };
+    this.limits = limitsOf(limits);
     this.#spider = spider;
     this.#token = token;
     this.#onTrouble = onTrouble;

@@ -22,7 +22,7 @@ interface Streak {
 }
 
 /**
- * Watches one source for traps. A link is only ever left if the page that holds it brought nothing new, so a chain of
+ * Watches one source for traps. But for absurd URLs and dates, a link is only left if its page brought nothing new, so a chain of
  * honest pages is followed to its end whatever goes on around it. A resumed run learns it all again, in a few requests.
  */
 export class Traps {
@@ -35,7 +35,7 @@ export class Traps {
 
   constructor(now: number, repeats = REPEATS) {
     this.#repeats = repeats;
-    this.#lastYear = new Date(now).getUTCFullYear() + HORIZON;
+    this.#lastYear = new Date(now).getUTCFullYear() + (HORIZON * Math.max(repeats, REPEATS)) / REPEATS;
   }
 
   /** The kind of trap that a link leads on into, if it does. */
@@ -47,7 +47,7 @@ export class Traps {
     const family = familyOf(to);
     if (!family) return undefined;
     const { kind, name, page = '' } = family;
-    if (kind === 'calendar' && yearIn(to) > this.#lastYear && familyOf(from)?.name === name) return kind;
+    if (kind === 'calendar' && familyOf(from)?.name === name && this.#crossesHorizon(from, to)) return kind;
     const { fresh = 0, longest = 0 } = this.#streaks.get(name) ?? {};
     const isLong = longest >= this.#repeats && isFromStale;
     if (kind === 'session')
@@ -57,6 +57,12 @@ export class Traps {
     // Paging may pass through a long stretch that other views have shown already, or that holds only links.
     const isWeak = kind === 'filters' ? !multiplies(from, to) : kind === 'paging' && fresh < 2;
     return isLong && (!isWeak || longest >= 20 * this.#repeats) ? kind : undefined;
+  }
+
+  /** Only a calendar walks there year by year. A thread that has the number 2100 is linked to from anywhere. */
+  #crossesHorizon(from: URL, to: URL): boolean {
+    const [before, after] = [yearIn(from), yearIn(to)];
+    return before <= this.#lastYear && after > this.#lastYear && after - before <= HORIZON;
   }
 
   learn(url: URL, { parts, reading }: Sketch): void {

@@ -33,6 +33,7 @@ export class PostgresDatabase implements Database {
   #writing: Promise<void> | undefined;
   #stopTiming: Cancel | undefined;
   #outageSince: number | undefined;
+  #patience = PATIENCE;
 
   private constructor(url: string) {
     this.#pool = poolFor(url);
@@ -50,6 +51,13 @@ export class PostgresDatabase implements Database {
     }
     database.#stopTiming = database.clock.every(10 * SECOND, () => void database.#setClock().catch(() => undefined));
     return database;
+  }
+
+  get outage(): Database['outage'] {
+    const giveUp = (): void => {
+      this.#patience = 0;
+    };
+    return this.#outageSince === undefined ? undefined : { giveUp };
   }
 
   read<Result>(steps: Steps<Result>): Promise<Result> {
@@ -139,7 +147,7 @@ export class PostgresDatabase implements Database {
         if (isCollision(error) && ++collisions < MOST_COLLISIONS) continue;
         if (!isOutage(error)) throw storeError(error, this.#name);
         this.#outageSince ??= this.clock.now();
-        if (this.clock.now() - this.#outageSince > PATIENCE) throw storeError(error, this.#name);
+        if (this.clock.now() - this.#outageSince >= this.#patience) throw storeError(error, this.#name);
         await this.clock.sleep(Math.min(SECOND, 25 * 2 ** tries));
       }
     }

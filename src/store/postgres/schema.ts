@@ -1,6 +1,7 @@
 import { MannerlyError } from '../../errors.ts';
 import { migrationsFor, newerFormat, noStoreIn } from '../sql/migrations.ts';
 import type { Connection } from './connections.ts';
+import { damaged } from './errors.ts';
 import { WORD_INDEX } from './words.ts';
 
 const MIGRATIONS = migrationsFor({
@@ -19,6 +20,8 @@ const OWN_TABLES = `
   INSERT INTO mannerly_format VALUES (0);
   -- Each process's last transaction, which tells it after a lost connection whether that one was committed.
   CREATE TABLE writers (id TEXT PRIMARY KEY, last BIGINT NOT NULL, at TIMESTAMPTZ NOT NULL DEFAULT now());`;
+
+const TABLES = [OWN_TABLES, ...MIGRATIONS].join().match(/(?<=CREATE TABLE )\w+/g) ?? [];
 
 /** The planner keeps samples of each column, even once its table is empty. Collected text must not outlive its deletion there. */
 const UNSAMPLED = Object.entries({
@@ -57,8 +60,11 @@ async function stateOf(
       'bad-store',
       `The schema "mannerly" of ${store} is another program's. Name another database with --store.`,
     );
-  const version = (await connection.query('SELECT version FROM mannerly.mannerly_format')).rows[0]?.version ?? 0;
+  const version = (await connection.query('SELECT version FROM mannerly.mannerly_format')).rows[0]?.version;
+  if (!version) throw damaged(store, 'it does not say which format it has');
   if (version > MIGRATIONS.length) throw newerFormat(store, version);
+  const lost = version === MIGRATIONS.length && TABLES.find((table) => !tables.includes(table));
+  if (lost) throw damaged(store, `its table "${lost}" is missing`);
   return { hasSchema, version };
 }
 

@@ -1,7 +1,7 @@
-import { MannerlyError } from '../../errors.ts';
 import { sqlStore } from '../sql/store.ts';
 import type { Store } from '../store.ts';
 import { PostgresDatabase } from './database.ts';
+import { unreadableUrl } from './errors.ts';
 
 /** With a bare `/`, `?` or `#` in a password, the driver would take a piece of it for the host, and name that in its errors. */
 function isWellFormed(url: string): boolean {
@@ -10,11 +10,6 @@ function isWellFormed(url: string): boolean {
 }
 
 export async function openPostgresStore(url: string, create: boolean): Promise<Store> {
-  if (!isWellFormed(url)) {
-    throw new MannerlyError(
-      'bad-usage',
-      "The store's URL cannot be read. Write it as postgres://user@host:5432/database, with the password in PGPASSWORD; or escape the password's signs, as %2F for /.",
-    );
-  }
+  if (!isWellFormed(url)) throw unreadableUrl();
   return sqlStore(await PostgresDatabase.open(url.replace(/^\w+/, 'postgres'), create));
 }

@@ -3,6 +3,7 @@
 
 import type { Clock } from '../../clock.ts';
 import type { Query, Words } from '../pages.ts';
+import type { Store } from '../store.ts';
 
 export type Parameter = string | number | null | Uint8Array | readonly string[] | readonly number[];
 
@@ -24,6 +25,7 @@ export interface Database {
   readonly words: WordIndex;
   /** The time that every process on the database goes by. */
   readonly clock: Clock;
+  readonly outage: Store['outage'];
   read<Result>(steps: Steps<Result>): Promise<Result>;
   /**
    * Does the work in a transaction, which it shares with the writes that come in the same moment. What is not `durable`

@@ -4,7 +4,7 @@ import type { Visit } from '../frontier.ts';
 import type { Deletion, Purged } from '../store.ts';
 import { all, change, type Database, get, type Steps } from './database.ts';
 import { forget } from './forgetting.ts';
-import { eraseRaw } from './raws.ts';
+import { abandonedSpools, eraseRaw } from './raws.ts';
 
 /** An audit of a living run looks this far back through the requests for robots.txt: a month of outage, and a day. */
 const ROBOTS_HISTORY = 32 * DAY;
@@ -46,6 +46,8 @@ function* purge(now: number): Steps<Purged> {
       'DELETE FROM raws WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM fetches WHERE raw = $1)',
       raw,
     );
+  for (const { id } of yield* abandonedSpools(now))
+    purged.rawCopies += yield* change('DELETE FROM raws WHERE id = $1', id);
   return purged;
 }
 
@@ -88,7 +90,7 @@ export function sqlDeletion(db: Database): Deletion {
     });
   return {
     purge: async (now, dryRun) =>
-      (await db.read(expiredRuns(now))).length > 0
+      (await db.read(expiredRuns(now))).length + (await db.read(abandonedSpools(now))).length > 0
         ? logged('purge', now, dryRun, () => purge(now))
         : { runs: 0, records: 0, rawCopies: 0 },
     forget: (plan, what, now, dryRun) =>

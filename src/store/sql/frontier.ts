@@ -32,7 +32,7 @@ function* skipped(run: string): Steps<SkipGroup[]> {
 
 function* next({ run, host, token }: Lease, most: number): Steps<Entry[]> {
   const rows = yield* all<WithJson<Entry, 'redirects' | 'task' | 'done' | 'lineage'>>(
-    `SELECT id, source, url, task, host, depth, referrer, redirects, done, lineage FROM frontier
+    `SELECT id, source, url, task, host, depth, referrer, redirects, done, lineage, retried FROM frontier
      WHERE run = $1 AND host = $2 AND state = 'waiting'
        AND EXISTS (SELECT 1 FROM queues WHERE run = $1 AND host = $2 AND token = $3 AND holder IS NOT NULL)
      ORDER BY redirects IS NULL, retried, depth, id LIMIT ${most}`,
@@ -63,14 +63,14 @@ function* earlierAnswers(run: string, url: string): Steps<EarlierAnswer[]> {
 }
 
 function* fateOf(run: string, source: string, url: string): Steps<Fate | undefined> {
-  const at = (page: string): Steps<(Fate & { errand: string }) | undefined> =>
+  const at = (page: string): Steps<(Fate & { taskKey: string }) | undefined> =>
     get(
-      `SELECT errand, state, reason, detail, status FROM frontier LEFT JOIN fetches ON fetches.id = fetch_id
+      `SELECT task_key AS "taskKey", state, reason, detail, status FROM frontier LEFT JOIN fetches ON fetches.id = fetch_id
        WHERE frontier.run = $1 AND page = $2 AND source = $3 ORDER BY state = 'done' LIMIT 1`,
       ...[run, page, source],
     );
   const first = yield* at(keyOfUrl(url));
-  const way = first ? yield* wayFrom(run, source, first.errand, keyOfUrl(url)) : [];
+  const way = first ? yield* wayFrom(run, source, first.taskKey, keyOfUrl(url)) : [];
   return way.length > 1 ? yield* at(way.at(-1) ?? '') : first;
 }
 

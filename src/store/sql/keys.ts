@@ -20,4 +20,4 @@ export function pageOf({ url, redirects }: Pick<Offer, 'url' | 'redirects'>): st
 
 export const spellingOf = (url: string): string => shortened(`${url}#`);
 
-export const errandOf = ({ task }: Pick<Offer, 'task'>): string => (task ? shortened(JSON.stringify(task)) : '');
+export const taskKeyOf = ({ task }: Pick<Offer, 'task'>): string => (task ? shortened(JSON.stringify(task)) : '');

@@ -166,7 +166,7 @@ export const migrationsFor = ({
     run ${text} NOT NULL,
     page ${text} NOT NULL, -- the key of its URL
     source ${text} NOT NULL,
-    errand ${text} NOT NULL, -- the key of its task, or empty
+    task_key ${text} NOT NULL, -- empty without a task
     url ${text} NOT NULL,
     task ${text}, -- JSON
     host ${text} NOT NULL,
@@ -184,7 +184,7 @@ export const migrationsFor = ({
     fetch_id ${text},
     revalidated_at ${integer},
     links ${bytes}, -- the hash of each, as a little-endian double
-    UNIQUE (run, page, source, errand)
+    UNIQUE (run, page, source, task_key)
   ) ${strict};
   CREATE INDEX frontier_waiting ON frontier (run, host, (redirects IS NULL), retried, depth, id) WHERE state = 'waiting';
 

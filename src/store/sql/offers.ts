@@ -1,7 +1,7 @@
 import type { Offer, Task } from '../frontier.ts';
 import type { Counters } from './counters.ts';
 import { all, fromJson, insert, type Parameter, type Steps, toJson } from './database.ts';
-import { errandOf, pageOf } from './keys.ts';
+import { pageOf, taskKeyOf } from './keys.ts';
 
 function* isKnownAtLessDepth(run: string, offer: Offer): Steps<boolean> {
   const known = yield* all<{ task: string | null }>(
@@ -18,20 +18,20 @@ export function* keepOffers(run: string, offers: Offer[], counters: Counters): S
   for (const offer of offers) {
     const { url, source, host, task, lineage, depth, referrer, redirects, skip } = offer;
     if (task && lineage?.includes(task.callback) && (yield* isKnownAtLessDepth(run, offer))) continue;
-    const [page, errand] = [pageOf(offer), errandOf(offer)];
+    const [page, taskKey] = [pageOf(offer), taskKeyOf(offer)];
     const rows = groups.get(skip ? '' : host) ?? new Map<string, Parameter[]>();
     groups.set(skip ? '' : host, rows);
-    const key = `${page} ${errand} ${source}`;
+    const key = `${page} ${taskKey} ${source}`;
     if (rows.has(key)) continue;
     rows.set(key, [
-      ...[run, page, source, errand, url, toJson(task), toJson(lineage), host, depth, referrer, toJson(redirects)],
+      ...[run, page, source, taskKey, url, toJson(task), toJson(lineage), host, depth, referrer, toJson(redirects)],
       ...[skip ? 'noted' : 'waiting', skip?.reason ?? null, skip?.detail ?? null],
     ]);
   }
   for (const [host, rows] of groups) {
     const added = yield* insert(
-      `INSERT INTO frontier (run, page, source, errand, url, task, lineage, host, depth, referrer, redirects, state, reason, detail)
-       VALUES ... ON CONFLICT (run, page, source, errand) DO UPDATE SET state = 'waiting', reason = NULL, detail = NULL,
+      `INSERT INTO frontier (run, page, source, task_key, url, task, lineage, host, depth, referrer, redirects, state, reason, detail)
+       VALUES ... ON CONFLICT (run, page, source, task_key) DO UPDATE SET state = 'waiting', reason = NULL, detail = NULL,
          url = excluded.url, depth = excluded.depth, referrer = excluded.referrer, redirects = excluded.redirects
        WHERE excluded.state = 'waiting' AND frontier.state = 'noted'`,
       [...rows.values()],

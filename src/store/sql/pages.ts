@@ -52,7 +52,7 @@ function* prune(plan: string, run: string, isDone: boolean): Steps<number> {
     isDone &&
     !(yield* get(
       `SELECT 1 FROM ${ENTRIES} AND ${UNREAD}
-         AND (reason = 'limit' OR errand != '' OR EXISTS (SELECT 1 FROM pages WHERE plan = $1 AND ${SAME_PAGE})) LIMIT 1`,
+         AND (reason = 'limit' OR task_key != '' OR EXISTS (SELECT 1 FROM pages WHERE plan = $1 AND ${SAME_PAGE})) LIMIT 1`,
       ...[plan, run],
     ));
   const isSettled = `EXISTS (SELECT 1 FROM ${ENTRIES} AND ${SAME_PAGE} AND (state = 'done' OR NOT ${UNREAD}))`;

@@ -53,6 +53,10 @@ export function* eraseRaw(hash: string, forGood: boolean): Steps<boolean> {
   return (yield* change('DELETE FROM chunks WHERE raw = $1', id)) > 0;
 }
 
+/** What crashes have left of downloads. None takes a day. */
+export const abandonedSpools = (now: number): Steps<{ id: number }[]> =>
+  all("SELECT id FROM raws WHERE hash > 'spool:' AND hash < $1", `spool:${now - DAY}`);
+
 /** Writes under a name of its own, and takes the hash as its name at the end. */
 function spool(db: Database): Spool {
   const name = `spool:${db.clock.now()}:${newId()}`;
@@ -62,9 +66,6 @@ function spool(db: Database): Spool {
   // The evidence of the fetch follows, and its sync covers these too.
   const flush = (length: number): Promise<unknown> =>
     db.write(function* () {
-      // What a crash has left.
-      if (size === length)
-        yield* change("DELETE FROM raws WHERE hash > 'spool:' AND hash < $1", `spool:${db.clock.now() - DAY}`);
       yield* addChunk((yield* claim(name, 0)).id, (size - length) / CHUNK, chunk.subarray(0, length));
     }, LIGHT);
   const discard = (): Steps<number> => change('DELETE FROM raws WHERE hash = $1', name);

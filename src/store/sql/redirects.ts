@@ -2,19 +2,19 @@
 import type { Entry, Offer } from '../frontier.ts';
 import type { Counters } from './counters.ts';
 import { all, change, get, type Steps, toJson } from './database.ts';
-import { errandOf, keyOfUrl, pageOf } from './keys.ts';
+import { keyOfUrl, pageOf, taskKeyOf } from './keys.ts';
 import { keepOffers } from './offers.ts';
 
 /** The site leads back to a page of the chain, having set the cookie that the page wanted. */
 const isReturn = ({ url, redirects }: Offer): boolean => !!redirects?.chain.includes(url);
 
 /** The page, and those that its known redirects lead through. */
-export function* wayFrom(run: string, source: string, errand: string, page: string): Steps<string[]> {
+export function* wayFrom(run: string, source: string, taskKey: string, page: string): Steps<string[]> {
   const way = new Set([page]);
   for (const hop of way) {
     const row = yield* get<{ next: string | null }>(
-      "SELECT leads_to AS next FROM frontier WHERE run = $1 AND page = $2 AND source = $3 AND errand = $4 AND state = 'done'",
-      ...[run, hop, source, errand],
+      "SELECT leads_to AS next FROM frontier WHERE run = $1 AND page = $2 AND source = $3 AND task_key = $4 AND state = 'done'",
+      ...[run, hop, source, taskKey],
     );
     if (row?.next) way.add(row.next);
   }
@@ -23,16 +23,16 @@ export function* wayFrom(run: string, source: string, errand: string, page: stri
 
 /** Whether the redirects that are known lead from this hop back to the entry. */
 export function* closesLoop(run: string, entry: Entry, hop: Offer): Steps<boolean> {
-  return !isReturn(hop) && (yield* wayFrom(run, entry.source, errandOf(hop), pageOf(hop))).includes(pageOf(entry));
+  return !isReturn(hop) && (yield* wayFrom(run, entry.source, taskKeyOf(hop), pageOf(hop))).includes(pageOf(entry));
 }
 
 export function* keepRedirect(run: string, hop: Offer, counters: Counters): Steps<void> {
   const { url, source, redirects } = hop;
-  const own = [run, source, pageOf(hop), errandOf(hop), toJson(redirects)];
+  const own = [run, source, pageOf(hop), taskKeyOf(hop), toJson(redirects)];
   yield* keepOffers(run, [hop], counters);
   // A URL that was waiting already takes the chain over, and so comes next.
   yield* change(
-    "UPDATE frontier SET redirects = $5 WHERE run = $1 AND source = $2 AND page = $3 AND errand = $4 AND state = 'waiting' AND redirects IS NULL",
+    "UPDATE frontier SET redirects = $5 WHERE run = $1 AND source = $2 AND page = $3 AND task_key = $4 AND state = 'waiting' AND redirects IS NULL",
     ...own,
   );
   if (!isReturn(hop)) return;
@@ -41,7 +41,7 @@ export function* keepRedirect(run: string, hop: Offer, counters: Counters): Step
   const again = yield* all<{ host: string }>(
     `UPDATE frontier SET state = 'waiting', retried = 1, redirects = CASE WHEN page = $3 THEN $5 ELSE redirects END
      WHERE run = $1 AND source = $2 AND state = 'done'
-       AND ((page = $3 AND errand = $4) OR (retried = 0 AND leads_to = ANY($6) AND NOT (page = ANY($6))))
+       AND ((page = $3 AND task_key = $4) OR (retried = 0 AND leads_to = ANY($6) AND NOT (page = ANY($6))))
      RETURNING host`,
     ...[...own, hops.map(keyOfUrl)],
   );

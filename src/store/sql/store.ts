@@ -13,6 +13,9 @@ import { sqlRuns } from './runs.ts';
 export function sqlStore(db: Database): Store {
   return {
     clock: db.clock,
+    get outage() {
+      return db.outage;
+    },
     deletion: sqlDeletion(db),
     frontier: sqlFrontier(db),
     leases: sqlLeases(db),

@@ -1,6 +1,7 @@
 // Finds a value wherever a site may have written it, and takes it out.
 import { brotliDecompressSync } from 'node:zlib';
-import { all, change, eachRow, type Steps } from './database.ts';
+import { Counters } from './counters.ts';
+import { all, change, eachRow, fromJson, type Steps } from './database.ts';
 import { chunkOf } from './raws.ts';
 
 const GONE = 'forgotten';
@@ -87,6 +88,24 @@ export function* removeTraces(pattern: RegExp): Steps<void> {
     "UPDATE queues SET waiting = (SELECT count(*) FROM frontier WHERE run = queues.run AND host = queues.host AND state = 'waiting')",
   );
   yield* changeExamples((example) => blankedJson(example, pattern));
+  yield* blankMessages(pattern);
+}
+
+/** An error or a warning is counted under its message, which may quote a page. */
+function* blankMessages(pattern: RegExp): Steps<void> {
+  const rows = yield* all<Record<'run' | 'source' | 'name' | 'example', string> & { count: number }>(
+    `SELECT run, source, name, count, example FROM tallies WHERE name LIKE '["error",%' OR name LIKE '["warning",%'`,
+  );
+  for (const { run, source, name, count, example } of rows) {
+    const subject: string[] = JSON.parse(name);
+    const message = subject.pop() ?? '';
+    if (message.search(pattern) < 0) continue;
+    yield* change('DELETE FROM tallies WHERE run = $1 AND source = $2 AND name = $3', run, source, name);
+    const counters = new Counters(run);
+    const blanked = JSON.stringify([...subject, message.replace(pattern, GONE)]);
+    counters.addTally({ source, name: blanked, count, example: fromJson(example) });
+    yield* counters.write();
+  }
 }
 
 /** Rewrites the JSON of each example that the runs' summaries give. */

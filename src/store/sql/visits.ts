@@ -29,12 +29,13 @@ function* keepVisit(words: WordIndex, lease: Lease, visit: Visit, counters: Coun
   if (evidence) yield* keepEvidence(evidence);
   const isWithheld = origin && !done && (yield* withhold(origin.fetch, visit.withholdsRaw));
   if (!(yield* holds(lease))) return false;
+  if (visit.isPutBack) return !!(yield* change('UPDATE frontier SET retried = retried + 1 WHERE id = $1', entry.id));
   const skip: Visit['skip'] =
     redirect && (yield* closesLoop(run, entry, redirect.offer)) ? redirect.ifLoop : visit.skip;
   const { fetch = null, revalidatedAt = null } = origin ?? {};
   const state = done ? 'waiting' : skip?.retry ? 'retry' : skip ? 'skipped' : 'done';
   const wasWaiting = yield* change(
-    `UPDATE frontier SET state = CASE WHEN $2 = 'retry' AND retried = 1 THEN 'skipped' ELSE $2 END, reason = $3, detail = $4,
+    `UPDATE frontier SET state = CASE WHEN $2 = 'retry' AND retried > 0 THEN 'skipped' ELSE $2 END, reason = $3, detail = $4,
        fetch_id = $5, revalidated_at = $6, leads_to = $7, done = $8, links = $9
      WHERE id = $1 AND state = 'waiting'`,
     ...[entry.id, state, skip?.reason ?? null, skip?.detail ?? null, fetch, revalidatedAt],

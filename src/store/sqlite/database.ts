@@ -54,19 +54,21 @@ const bound = (value: Parameter): string | number | null | Uint8Array =>
 export class SqliteDatabase implements Database {
   readonly clock = systemClock;
   readonly words = sqliteWords;
+  readonly outage = undefined;
   readonly #connection: Connection;
   readonly #file: string;
   readonly #statements = new Map<string, Prepared>();
   #writes: Write[] = [];
   #durable = true;
   #hasWritten = false;
+  #isChecked = false;
 
   private constructor(file: string) {
     this.#file = file;
     this.#connection = new DatabaseSync(file, { timeout: LOCK_WAIT });
   }
 
-  /** With `willWrite`, a small file is read through first, so that damage is found before anything is added to it. */
+  /** A small file is read through before the first write, so that nothing is added to damage. With `willWrite`, that is now. */
   static async open(file: string, willWrite: boolean): Promise<SqliteDatabase> {
     let database: SqliteDatabase | undefined;
     try {
@@ -151,6 +153,7 @@ export class SqliteDatabase implements Database {
     if (writes.length === 0) return;
     this.#writes = [];
     try {
+      this.#checkIfSmall();
       const durable = writes.some((write) => write.durable);
       if (durable !== this.#durable) this.#connection.exec(`PRAGMA synchronous = ${durable ? 'FULL' : 'NORMAL'}`);
       this.#durable = durable;
@@ -168,9 +171,12 @@ export class SqliteDatabase implements Database {
   }
 
   #checkIfSmall(): void {
-    if ((statSync(this.#file, { throwIfNoEntry: false })?.size ?? 0) > MOST_CHECKED) return;
+    if (this.#isChecked) return;
+    this.#isChecked = (statSync(this.#file, { throwIfNoEntry: false })?.size ?? 0) > MOST_CHECKED;
+    if (this.#isChecked) return;
     const verdict = this.#prepared('PRAGMA quick_check(1)').all()[0]?.quick_check;
     if (verdict !== 'ok') throw damaged(this.#file, String(verdict).split('\n').at(-1));
+    this.#isChecked = true;
   }
 
   #version(): number {

@@ -1,4 +1,4 @@
-import { MannerlyError, messageOf } from '../../errors.ts';
+import { codeOf, MannerlyError, messageOf } from '../../errors.ts';
 
 const BUSY = 5;
 const READONLY = 8;
@@ -11,8 +11,23 @@ const NOTADB = 26;
 export const ANOTHER_FOLDER = 'Name a folder that you can write with --store or MANNERLY_STORE.';
 const NOTHING_LOST = 'All that was stored before is safe, and the next run goes on from there.';
 
-const resultOf = (error: unknown): number =>
-  error instanceof Object && 'errcode' in error ? Number(error.errcode) & 0xff : 0;
+/** The driver gives no number with the fault of a statement that returns rows. */
+const BY_MESSAGE: [RegExp, number][] = [
+  [/database is locked/, BUSY],
+  [/readonly database/, READONLY],
+  [/disk I\/O error/, IOERR],
+  [/disk image is malformed|corrupt/, CORRUPT],
+  [/disk is full/, FULL],
+  [/unable to open database/, CANTOPEN],
+  [/is not a database/, NOTADB],
+];
+
+function resultOf(error: unknown): number | undefined {
+  if (error instanceof Object && 'errcode' in error) return Number(error.errcode) & 0xff;
+  return codeOf(error) === 'ERR_SQLITE_ERROR'
+    ? BY_MESSAGE.find(([words]) => words.test(messageOf(error)))?.[1]
+    : undefined;
+}
 
 export const isBusy = (error: unknown): boolean => resultOf(error) === BUSY;
 

@@ -45,6 +45,23 @@ test.each([
   expect(contentsOf(folder)).toEqual(before);
 });
 
+test('damage is named when it is read, and nothing is written to it by a command that only may write', async () => {
+  const folder = scratch();
+  const file = await made(folder);
+  const [{ page, size }] = query(
+    folder,
+    "SELECT rootpage AS page, page_size AS size FROM sqlite_schema, pragma_page_size WHERE name = 'runs'",
+  );
+  writeFileSync(file, readFileSync(file).fill(255, (page - 1) * size, page * size));
+  const before = readFileSync(file);
+  const store = await openStore(folder, { create: false });
+  const refusal = { code: 'bad-store', message: expect.stringMatching(/is damaged/) };
+  await expect(store.runs.list()).rejects.toMatchObject(refusal);
+  await expect(store.memory.changeHost('a', () => ({ state: {} }))).rejects.toMatchObject(refusal);
+  await store.close();
+  expect(readFileSync(file).equals(before)).toBe(true);
+});
+
 test('a folder with only what a system leaves in it counts as empty', async () => {
   const folder = scratch();
   mkdirSync(join(folder, 'lost+found'));

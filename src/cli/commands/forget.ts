@@ -1,44 +1,15 @@
 import type { Command } from 'commander';
 import { MannerlyError } from '../../errors.ts';
 import { didYouMean } from '../../nearest.ts';
-import type { Forgetting, Store, StoredRun } from '../../store/index.ts';
-import { counted, figure, listed } from '../../wording.ts';
-import { EXIT } from '../exit-codes.ts';
-import { examples, jsonFlag, PLAN_ARGUMENT, storeFlag, wholeUrl } from '../flags.ts';
-import { emitJson, tell } from '../terminal.ts';
+import type { Forgetting, StoredRun } from '../../store/index.ts';
+import { counted, listed } from '../../wording.ts';
+import { type DeletionFlags, deleting, withDeletionFlags } from '../deleting.ts';
+import { examples, PLAN_ARGUMENT, wholeUrl } from '../flags.ts';
+import { tell } from '../terminal.ts';
 
-interface Flags {
-  store?: string;
-  dryRun?: boolean;
-  json?: boolean;
+interface Flags extends DeletionFlags {
   url?: string;
   where?: string;
-}
-
-type Counts = { runs?: number; records: number; rawCopies: number };
-
-/** Does a deletion, clears its traces from the store's files, and reports it. */
-async function deleting<Done extends Counts>(flags: Flags, work: (store: Store) => Promise<Done>): Promise<Done> {
-  const { storeLocation } = await import('../../store/index.ts');
-  const { withStore } = await import('../stored.ts');
-  return withStore(storeLocation(flags.store), async (store) => {
-    const done = await work(store);
-    const { runs, records, rawCopies } = done;
-    const parts = [
-      ...(runs === undefined ? [] : [counted(runs, 'run')]),
-      counted(records, 'record'),
-      `${figure(rawCopies)} raw ${rawCopies === 1 ? 'copy' : 'copies'}`,
-    ];
-    if (flags.json) await emitJson({ ...done, dryRun: !!flags.dryRun });
-    else tell(`${flags.dryRun ? 'Would delete' : 'Deleted'} ${listed(parts, 'and')}.`);
-    if (!flags.dryRun && !(await store.deletion.scrub())) {
-      tell(
-        'Another process is using the store, so its files still hold traces. Run "mannerly purge" once that has ended, and on PostgreSQL as the owner of the tables.',
-      );
-      process.exitCode = EXIT.deferred;
-    }
-    return done;
-  });
 }
 
 function forgetting({ url, where }: Flags, runs: StoredRun[], planned: string[]): Forgetting {
@@ -81,21 +52,9 @@ async function forget(plan: string, flags: Flags): Promise<void> {
   if (!flags.dryRun) tell(`Later runs of ${name} will not collect it. Files that you have exported are unchanged.`);
 }
 
-export function addDeletion(program: Command): void {
-  const command = (name: string, description: string): Command =>
-    program
-      .command(name)
-      .description(description)
-      .option('--dry-run', 'count, and delete nothing')
-      .addOption(jsonFlag())
-      .addOption(storeFlag());
-  command('purge', 'delete the runs that have been kept for their time')
-    .addHelpText('after', examples('purge --dry-run'))
-    .action(
-      async (flags: Flags) =>
-        void (await deleting(flags, (store) => store.deletion.purge(store.clock.now(), !!flags.dryRun))),
-    );
-  command('forget', 'delete a page or a value, and collect it no more')
+export function addForget(program: Command): void {
+  withDeletionFlags(program.command('forget'))
+    .description('delete a page or a value, and collect it no more')
     .argument('<plan>', PLAN_ARGUMENT)
     .option('--url <url>', 'the records and raw copies of this page')
     .option('--where <field=value>', 'the records with this value, and the raw copies that hold it')

@@ -1,5 +1,5 @@
-import type { Store } from '../store/index.ts';
-import { total } from '../store/index.ts';
+import type { Store } from './store.ts';
+import { total } from './tallies.ts';
 
 export interface RunListing {
   run: string;

@@ -1,0 +1,43 @@
+// What `purge` and `forget` share.
+import type { Command } from 'commander';
+import type { Store } from '../store/index.ts';
+import { counted, figure, listed } from '../wording.ts';
+import { EXIT } from './exit-codes.ts';
+import { jsonFlag, storeFlag } from './flags.ts';
+import { emitJson, tell } from './terminal.ts';
+
+export interface DeletionFlags {
+  store?: string;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+export const withDeletionFlags = (command: Command): Command =>
+  command.option('--dry-run', 'count, and delete nothing').addOption(jsonFlag()).addOption(storeFlag());
+
+type Counts = { runs?: number; records: number; rawCopies: number };
+
+/** Does a deletion, clears its traces from the store's files, and reports it. */
+export async function deleting<Done extends Counts>(
+  flags: DeletionFlags,
+  work: (store: Store) => Promise<Done>,
+): Promise<Done> {
+  const { NOT_SCRUBBED, storeLocation } = await import('../store/index.ts');
+  const { withStore } = await import('./stored.ts');
+  return withStore(storeLocation(flags.store), async (store) => {
+    const done = await work(store);
+    const { runs, records, rawCopies } = done;
+    const parts = [
+      ...(runs === undefined ? [] : [counted(runs, 'run')]),
+      counted(records, 'record'),
+      `${figure(rawCopies)} raw ${rawCopies === 1 ? 'copy' : 'copies'}`,
+    ];
+    if (flags.json) await emitJson({ ...done, dryRun: !!flags.dryRun });
+    else tell(`${flags.dryRun ? 'Would delete' : 'Deleted'} ${listed(parts, 'and')}.`);
+    if (!flags.dryRun && !(await store.deletion.scrub())) {
+      tell(NOT_SCRUBBED);
+      process.exitCode = EXIT.deferred;
+    }
+    return done;
+  });
+}

@@ -127,6 +127,26 @@ describe('damage to a copy of a store', () => {
   });
 });
 
+describe('a process that froze, and logged its request when it woke', () => {
+  // /a began at 4 s. Another process takes the host over a minute later, and the first wakes a minute after that.
+  const NO_BODY = "raw = NULL, failure = 'it was given up'";
+  test.each([
+    ['before the answer, which it then read', 'answered_at = answered_at + 120000', 60_000, 0],
+    ['before the answer, which it then gave up', `status = NULL, ${NO_BODY}`, 60_000, 0],
+    ['with all of a small body received', 'failure = NULL', 60_000, 0],
+    ['in the middle of a download', NO_BODY, 60_000, 3],
+    ['and lost its host within the timeout', 'answered_at = answered_at + 120000', 20_000, 1],
+  ])('%s', async (_, outcome, takeover, overlaps) => {
+    const { store, clock } = await honestRun();
+    query(store, moved(takeover, `WHERE started_at > (SELECT started_at FROM fetches ${at('/a')})`));
+    query(store, `UPDATE fetches SET ended_at = ended_at + 120000, ${outcome} ${at('/a')}`);
+    const { breaches } = await audited(store, clock.now());
+    expect(breaches.filter(({ check }) => check === 'pace').map(({ message }) => message)).toEqual(
+      Array(overlaps).fill('it made 2 requests under way at once, and the plan allows 1'),
+    );
+  });
+});
+
 describe('honest runs pass', () => {
   const cached = ({ headers }) =>
     headers['if-none-match'] ? { status: 304 } : robots('User-agent: *\nDisallow: /x', { etag: '"1"' });

@@ -10,6 +10,8 @@ import { RobotsHistory } from './robots-history.ts';
 const TURN_TO_SEND = SECOND / 4;
 /** Only a wait that is longer than this can be lifted by `unblock`. */
 const LIFTABLE = 7 * DAY;
+/** A body that brings fewer bytes a second than this is given up. */
+const SLOWEST_BODY = 8 * 1024;
 
 /** One of the audited requests. The gaps are in milliseconds. */
 export interface Paced {
@@ -66,6 +68,16 @@ function waitAskedBy(fetch: LoggedFetch): number {
     /^\s*[\d.]+\s*$/.test(text) ? Number(text) * SECOND : dateIn(text) - now,
   );
   return (fetch.status ?? 0) < 300 ? 0 : Math.max(0, ...waits.filter((wait) => wait > 0));
+}
+
+/**
+ * A process that freezes logs its request as ending when it wakes, so none counts for longer than its time limits allow.
+ * A body that broke off is of unknown size, and may have held its connection throughout.
+ */
+function endOf({ startedAt, answeredAt, endedAt, status, raw, failure }: LoggedFetch, { timeout }: Terms): number {
+  if (status === null) return Math.min(endedAt, startedAt + timeout);
+  const longestBody = failure ? Infinity : timeout / 2 + ((raw?.size ?? 0) / SLOWEST_BODY) * SECOND;
+  return Math.min(answeredAt, startedAt + timeout) + Math.min(endedAt - answeredAt, longestBody);
 }
 
 function* faultsOf(fetch: LoggedFetch, host: Host, terms: Terms, leastGap: number): Generator<[Check, string]> {
@@ -128,7 +140,7 @@ export async function* conductBreaches(
         gap: host.lastStart === undefined ? undefined : startedAt - host.lastStart,
         leastGap,
       });
-      host.ends.push(fetch.endedAt);
+      host.ends.push(endOf(fetch, terms));
     }
 
     host.lastStart = startedAt;

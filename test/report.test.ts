@@ -80,6 +80,13 @@ test.skipIf(!executablePath)(
   },
 );
 
+test('the report names a trap in words', async () => {
+  const { crawl, command, folder } = await world({ '*': page('more/') }, lately());
+  await crawl();
+  await command('report', 'test');
+  expect(readFileSync(join(folder, 'test-report.html'), 'utf8')).toMatch(/<h3>Traps<\/h3>.*>its path repeats itself</s);
+});
+
 test('the report masks what is personal, and leads with a breach', async () => {
   const { command, file, store } = await reported();
   query(store, "UPDATE fetches SET url = replace(url, '/2', '/cart')");

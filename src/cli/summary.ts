@@ -1,5 +1,5 @@
-import { type Outcome, type RunSummary, TRAP_KINDS } from '../crawl/index.ts';
-import { byWeight, SKIP_REASONS, type SkipReason } from '../store/index.ts';
+import type { Outcome, RunSummary } from '../crawl/index.ts';
+import { byWeight, SKIP_REASONS, type SkipReason, TRAP_KINDS } from '../store/index.ts';
 import { clipped, counted, figure, sizeOf, spanOf } from '../wording.ts';
 import { type Line, type Style, titled } from './terminal.ts';
 

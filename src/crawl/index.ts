@@ -6,4 +6,3 @@ export { crawlSpider, type SpiderOptions } from './run-spider.ts';
 export type { SpiderRequest, SpiderResponse } from './spiders/response.ts';
 export { type CallbackResult, CSVFeedSpider, SitemapSpider, Spider, XMLFeedSpider } from './spiders/spiders.ts';
 export type { Outcome, RunSummary } from './summary.ts';
-export { TRAP_KINDS } from './traps/families.ts';

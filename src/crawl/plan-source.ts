@@ -26,7 +26,6 @@ import { addRecord } from './plan-records.ts';
 import { Reservations } from './reservations.ts';
 import { Scope } from './scope.ts';
 import { gatherSitemap, leadsFromRobots, robotsLead, sitemapLead, urlsOf } from './sitemaps.ts';
-import type { TrapKind } from './traps/families.ts';
 import { sketchOf } from './traps/sketch.ts';
 import { Traps } from './traps/traps.ts';
 
@@ -193,7 +192,7 @@ export class PlanSource implements JobSource {
       const plain = withoutTracking(link.url);
       const url = withoutSession(plain);
       const barred = this.#scope.barsLink(url, from);
-      if (url !== plain && !barred) basket.count(['trap', 'session' satisfies TrapKind], { url: link.url.href });
+      if (url !== plain && !barred) basket.count(['trap', 'session'], { url: link.url.href });
       basket.addLead({ url, skip: barred ?? (nofollow || link.nofollow ? skipped('nofollow') : this.#barsFile(url)) });
     }
   }

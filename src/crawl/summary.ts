@@ -11,11 +11,11 @@ import {
   type Store,
   type StoredRun,
   type Tally,
+  type TrapKind,
   total,
 } from '../store/index.ts';
 import { counted } from '../wording.ts';
 import type { SetAside } from './scheduler.ts';
-import type { TrapKind } from './traps/families.ts';
 
 /**
  * - `done`: all that could be read was read.

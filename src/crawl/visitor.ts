@@ -3,7 +3,7 @@ import { chunksOf } from '../documents/index.ts';
 import { type GateRequest, isRedirect, isSuccess, type Reply } from '../gate/index.ts';
 import { URL_LIMIT } from '../limits.ts';
 import type { Entry, Forgotten, Offer, Skip, Store, StoredRun, Subject, Visit } from '../store/index.ts';
-import { tally, withoutQuote } from '../store/index.ts';
+import { TRAP_KINDS, tally, withoutQuote } from '../store/index.ts';
 import { linkHash } from '../urls.ts';
 import { clipped, sizeOf } from '../wording.ts';
 import { FROM_ROBOTS, type Harvest, type JobSource, type Lead, SITEMAP, skipped } from './job.ts';
@@ -11,7 +11,6 @@ import { afterDeferredTry, redirected, skipFor, skipForStatus, skipIfUnreachable
 import type { Readers } from './readers.ts';
 import type { Site } from './site.ts';
 import { replyOf } from './stored-site.ts';
-import { TRAP_KINDS } from './traps/families.ts';
 import type { Traps } from './traps/traps.ts';
 
 export interface VisitorOptions {

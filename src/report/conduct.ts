@@ -2,7 +2,16 @@
 
 import type { Audit } from '../audit/index.ts';
 import { type Plan, paceInNumbers } from '../plan/index.ts';
-import { about, byWeight, SKIP_REASONS, type Store, type StoredRun, type TalliedRun } from '../store/index.ts';
+import {
+  about,
+  byWeight,
+  SKIP_REASONS,
+  type Store,
+  type StoredRun,
+  type TalliedRun,
+  TRAP_KINDS,
+  type TrapKind,
+} from '../store/index.ts';
 import { clipped, counted, figure, momentOf, spanOf } from '../wording.ts';
 import { bar, type Content, code, html, type Markup, more, table, terms, theirs } from './markup.ts';
 import { plotsOf } from './plots.ts';
@@ -127,7 +136,7 @@ export async function skippedOf(store: Store, run: TalliedRun): Promise<Content>
       ),
     ]);
   const traps = about(run.tallies, 'trap').map(({ subject: [kind], count, example }) => [
-    kind,
+    TRAP_KINDS[kind as TrapKind],
     count,
     code(clipped(example.url, 200)),
   ]);

@@ -40,3 +40,13 @@ const ORDER = Object.keys(SKIP_REASONS);
 
 export const byWeight = (a: SkipGroup, b: SkipGroup): number =>
   Number(b.atStart) - Number(a.atStart) || ORDER.indexOf(a.reason) - ORDER.indexOf(b.reason);
+
+export type TrapKind = 'segments' | 'calendar' | 'session' | 'filters' | 'paging';
+
+export const TRAP_KINDS: Record<TrapKind, string> = {
+  segments: 'its path repeats itself',
+  calendar: 'an endless calendar',
+  session: 'session ids in URLs',
+  filters: 'filters that multiply',
+  paging: 'pages that are all the same',
+};

@@ -1,4 +1,5 @@
 // The counters that a run keeps for each source, so that its summary is right across resumptions and processes.
+import type { TrapKind } from './skips.ts';
 
 /** Adds to a counter of the run. The first example that is given stays. */
 export interface Tally {
@@ -41,7 +42,7 @@ export type Subject =
   | [kind: 'problem', field: string, problem: string]
   /** `each` found nothing. */
   | [kind: 'barren']
-  | [kind: 'trap', what: string]
+  | [kind: 'trap', what: TrapKind]
   | [kind: 'warning', message: string]
   | [kind: 'error', callback: string, message: string];
 

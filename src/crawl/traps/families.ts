@@ -1,15 +1,6 @@
 // A trap is a family of URLs without end, whose pages bring nothing new. This says which family a URL would be in.
+import type { TrapKind } from '../../store/index.ts';
 import { parametersOf, without } from '../parameters.ts';
-
-export type TrapKind = 'segments' | 'calendar' | 'session' | 'filters' | 'paging';
-
-export const TRAP_KINDS: Record<TrapKind, string> = {
-  segments: 'its path repeats itself',
-  calendar: 'an endless calendar',
-  session: 'session ids in URLs',
-  filters: 'filters that multiply',
-  paging: 'pages that are all the same',
-};
 
 export interface Family {
   kind: TrapKind;

@@ -1,6 +1,7 @@
 import { quickHash } from '../../quick-hash.ts';
 import { Recent } from '../../recent.ts';
-import { familyOf, growsByRepeating, isAbsurd, multiplies, type TrapKind, yearIn } from './families.ts';
+import type { TrapKind } from '../../store/index.ts';
+import { familyOf, growsByRepeating, isAbsurd, multiplies, yearIn } from './families.ts';
 import type { Sketch } from './sketch.ts';
 
 /** Pages in a row that bring nothing new, by default. */

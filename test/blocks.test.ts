@@ -7,9 +7,15 @@ import { inTurn, page, serve } from './support/site.ts';
 import { query } from './support/stores.ts';
 
 test.each([
-  ['a block', { status: 403, headers: { 'cf-mitigated': 'challenge' } }, 4, /challenge from Cloudflare/],
-  ['a Retry-After of years', { status: 429, headers: { 'retry-after': '99999999' } }, 5, /429 with Retry-After/],
-])('%s holds until unblock, which records its reason', async (_, reply, exitCode, seen) => {
+  ['a block', { status: 403, headers: { 'cf-mitigated': 'challenge' } }, 4, /challenge from Cloudflare/, ['/a', '/b']],
+  [
+    'a Retry-After of years',
+    { status: 429, headers: { 'retry-after': '99999999' } },
+    5,
+    /429 with Retry-After/,
+    ['/b', '/a'],
+  ],
+])('%s holds until unblock, which records its reason', async (_, reply, exitCode, seen, rest) => {
   const site = await serve({ '/': page('/a', '/b'), '/a': inTurn(reply, page()), '/b': page() });
   const folder = scratch();
   const run = () => mannerly(folder, ['run', writePlan(folder, planOf({ start: [site.url()] }))]);
@@ -27,5 +33,5 @@ test.each([
     { hostname: '127.0.0.1', reason: 'They agreed by mail.', lifted: expect.stringMatching(seen) },
   ]);
   expect((await run()).code).toBe(0);
-  expect(site.asked().sort()).toEqual(['/', '/a', '/a', '/b']);
+  expect(site.asked()).toEqual(['/', '/a', ...rest]);
 });

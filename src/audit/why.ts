@@ -7,8 +7,7 @@ import {
   type RecordOptions,
   withPersonalMarks,
 } from '../export/index.ts';
-import type { Problem } from '../extract/index.ts';
-import { type Piece, type StoredDocument, searchFor, trace } from '../extract/index.ts';
+import { type Piece, type Problem, type StoredDocument, searchFor, trace } from '../extract/index.ts';
 import { didYouMean } from '../nearest.ts';
 import { type Plan, waysOf } from '../plan/index.ts';
 import { type LoggedFetch, linesIn, type Store, type StoredRecord, type StoredRun } from '../store/index.ts';

@@ -14,8 +14,9 @@ export const valueInWords = (value: unknown): string =>
       ? `${value.amount} ${value.currency ?? ''}`.trim()
       : JSON.stringify(value ?? null);
 
-export const problemsInWords = (problems: Problem[]): string =>
-  problems.map(({ text, problem }) => `"${text}" ${problem}`).join('; ');
+export const problemInWords = ({ text, problem }: Problem): string => `"${text}" ${problem}`;
+
+export const problemsInWords = (problems: Problem[]): string => problems.map(problemInWords).join('; ');
 
 export const nameOfChange = ({ key, url }: Change): string =>
   key

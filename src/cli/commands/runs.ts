@@ -4,8 +4,7 @@ import { examples, jsonFlag, PLAN_ARGUMENT, storeFlag } from '../flags.ts';
 import { emitJson, print, table, tell } from '../terminal.ts';
 
 async function runs(plan: string | undefined, flags: { store?: string; json?: boolean }): Promise<void> {
-  const { listRuns } = await import('../../store/index.ts');
-  const { mayExist, storeLocation } = await import('../../store/index.ts');
+  const { listRuns, mayExist, storeLocation } = await import('../../store/index.ts');
   const { planInFile, withStore } = await import('../stored.ts');
   const location = storeLocation(flags.store);
   const name = plan && ((await planInFile(plan))?.name ?? plan);

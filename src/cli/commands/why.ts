@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type * as Audit from '../../audit/index.ts';
 import type { FieldOrigin, Why } from '../../audit/index.ts';
 import { MannerlyError } from '../../errors.ts';
 import { clipped, momentOf } from '../../wording.ts';
@@ -24,7 +25,7 @@ function pieceLines({ line, text }: FieldOrigin['pieces'][number]): string[] {
   return lines.length > MOST_LINES ? [...shown, '…'] : shown;
 }
 
-function whyLines(why: Why, inWords: (value: unknown) => string): Line[] {
+function whyLines(why: Why, { valueInWords, problemInWords }: typeof Audit): Line[] {
   const { id, plan, source, run, url, status, fetchedAt, fetchedBy, revalidatedAt, raw, robots, approval } = why;
   return [
     [['bold', `Record ${id}`], ` of ${plan}, source ${source}, run ${run}`],
@@ -49,12 +50,12 @@ function whyLines(why: Why, inWords: (value: unknown) => string): Line[] {
     ),
     ...why.fields.flatMap(({ field, value, rule, problems, pieces, note }): Line[] => [
       '',
-      [['bold', field], ` = ${clipped(inWords(value), 300)}`],
+      [['bold', field], ` = ${clipped(valueInWords(value), 300)}`],
       ...titled(
         {
           Rule: [rule],
           From: pieces.flatMap(pieceLines),
-          Problem: problems.map(({ text, problem }) => `"${text}" ${problem}`),
+          Problem: problems.map(problemInWords),
           Note: note ? [note] : [],
         },
         12,
@@ -64,16 +65,16 @@ function whyLines(why: Why, inWords: (value: unknown) => string): Line[] {
 }
 
 async function explain(id: string, field: string | undefined, flags: Flags): Promise<void> {
-  const { locate, valueInWords, why } = await import('../../audit/index.ts');
+  const audit = await import('../../audit/index.ts');
   const { personalFieldsOf, refuseRawIfPersonal } = await import('../../export/index.ts');
   const { storeLocation } = await import('../../store/index.ts');
   const { emitAll } = await import('../output.ts');
   const { withStore } = await import('../stored.ts');
   await withStore(storeLocation(flags.store), async (store) => {
-    const located = await locate(store, id);
+    const located = await audit.locate(store, id);
     if (!flags.raw) {
-      const answer = await why(store, located, field, flags);
-      return flags.json ? emitJson(answer) : print(...whyLines(answer, valueInWords));
+      const answer = await audit.why(store, located, field, flags);
+      return flags.json ? emitJson(answer) : print(...whyLines(answer, audit));
     }
     refuseRawIfPersonal('A raw copy', personalFieldsOf(located.run), flags);
     if (located.fetch.raw?.isErased)

@@ -59,10 +59,10 @@ const IN_FIGURES = /\d ?([-./ ]) ?\d+ ?\1 ?\d|\d ?[年년] ?\d+ ?[月월] ?\d|^\
 
 function dayIn(text: string, locale: string | undefined): Day | Doubt {
   const numbers = /^\s*(\d{4})(\d\d)(\d\d)\s*$/.exec(text)?.slice(1) ?? text.match(/\d+/g) ?? [];
-  if (numbers.length > 3 || (numbers.length === 3 && !IN_FIGURES.test(text))) {
-    return new Doubt('holds more than a date; pick the date with a narrower rule or a regex');
-  }
-  return numbers.length === 3 ? inFigures(numbers, IN_FIGURES.exec(text)?.[1], locale) : inWords(text, numbers, locale);
+  if (numbers.length < 3) return inWords(text, numbers, locale);
+  const figures = numbers.length === 3 && IN_FIGURES.exec(text);
+  if (!figures) return new Doubt('holds more than a date; pick the date with a narrower rule or a regex');
+  return inFigures(numbers, figures[1], locale);
 }
 
 /** ISO 8601: the date alone, or with the time and the offset if the text gives them. No zone is ever assumed. */

@@ -172,10 +172,10 @@ export class SqliteDatabase implements Database {
 
   #checkIfSmall(): void {
     if (this.#isChecked) return;
-    this.#isChecked = (statSync(this.#file, { throwIfNoEntry: false })?.size ?? 0) > MOST_CHECKED;
-    if (this.#isChecked) return;
-    const verdict = this.#prepared('PRAGMA quick_check(1)').all()[0]?.quick_check;
-    if (verdict !== 'ok') throw damaged(this.#file, String(verdict).split('\n').at(-1));
+    if ((statSync(this.#file, { throwIfNoEntry: false })?.size ?? 0) <= MOST_CHECKED) {
+      const verdict = this.#prepared('PRAGMA quick_check(1)').all()[0]?.quick_check;
+      if (verdict !== 'ok') throw damaged(this.#file, String(verdict).split('\n').at(-1));
+    }
     this.#isChecked = true;
   }
 
